@@ -1,0 +1,12 @@
+#ifndef OPENCV_OCLREG_HPP
+#define OPENCV_OCLREG_HPP
+
+/** @defgroup oclreg Image resampling and registration on OpenCL and the CPU */
+
+#include "opencv2/oclreg/context.hpp"
+#include "opencv2/oclreg/image.hpp"
+#include "opencv2/oclreg/registration.hpp"
+#include "opencv2/oclreg/resample.hpp"
+#include "opencv2/oclreg/transform.hpp"
+
+#endif

@@ -1,0 +1,89 @@
+#ifndef OPENCV_OCLREG_IMAGE_HPP
+#define OPENCV_OCLREG_IMAGE_HPP
+
+#include "opencv2/oclreg/geometry.hpp"
+
+#include <memory>
+#include <opencv2/core/ocl.hpp>
+#include <vector>
+
+namespace cv::oclreg {
+
+//! @addtogroup oclreg
+//! @{
+
+/** @brief The type of one channel of a pixel: OpenCV 4's depths, with their values, then the integers that it lacks. */
+enum class PixelType { UInt8, Int8, UInt16, Int16, Int32, Float32, Float64, Float16, UInt32, Int64, UInt64 };
+
+/** @brief The bytes of one value. */
+CV_EXPORTS_W size_t sizeOf(PixelType type);
+/** @brief A name such as `uint8` or `float32`. */
+CV_EXPORTS_W String nameOf(PixelType type);
+/** @brief The depth of the matrices that hold such values. UInt32 is kept as the bits of `CV_32S`, and the 64-bit
+integers as the bits of `CV_64F`. */
+CV_EXPORTS_W int storageDepth(PixelType type);
+/** @brief The pixel type of an OpenCV depth. */
+CV_EXPORTS_W PixelType pixelTypeOf(int depth);
+
+/** @brief An axis beyond the spatial ones, such as time. */
+struct CV_EXPORTS_W_SIMPLE FrameAxis {
+    CV_PROP_RW int size = 1;
+    CV_PROP_RW double spacing = 1;
+    CV_PROP_RW double origin = 0;
+};
+
+/** @brief What a caller will do with pixels. */
+enum class Access {
+    Read,      //!< Other copies stay valid.
+    ReadWrite, //!< Other copies become stale.
+    Overwrite, //!< As ReadWrite, but the old values are not transferred.
+};
+
+namespace detail {
+class Pixels;
+}
+
+/** @brief Pixels with a geometry. They may be on the host and in several OpenCL contexts at once.
+
+Copies of an Image share their pixels, as copies of a Mat do. Pixels are continuous, in the order frame, z, y, x,
+channel. Their matrix has the sizes [frames,] [z,] y, x, with the first only if there are frame axes.
+*/
+class CV_EXPORTS_W_SIMPLE Image {
+public:
+    CV_WRAP Image() = default;
+    /** @brief Wraps a 2D or 3D Mat or UMat, without a copy if it is continuous. With no geometry, spacing is 1. */
+    CV_WRAP explicit Image(InputArray pixels, const Geometry& geometry = Geometry());
+    /** @brief An image whose values are not set yet. Memory is allocated where it is first used. */
+    Image(const Geometry& geometry, PixelType type, int channels = 1, const std::vector<FrameAxis>& frameAxes = {});
+
+    CV_WRAP bool empty() const;
+    CV_WRAP const Geometry& geometry() const;
+    CV_WRAP PixelType pixelType() const;
+    CV_WRAP int channels() const;
+    const std::vector<FrameAxis>& frameAxes() const;
+    /** @brief The product of the frame axes' sizes: 1 for a plain image. */
+    CV_WRAP int frames() const;
+
+    /** @brief The same pixels on another grid of the same size. */
+    CV_WRAP Image withGeometry(const Geometry& geometry) const;
+
+    /** @brief The pixels on the host, brought up to date if need be. Ask again after any write elsewhere. */
+    CV_WRAP Mat mat(Access access = Access::Read) const;
+    /** @brief The pixels in @p context, brought up to date if need be. Ask again after any write elsewhere. */
+    CV_WRAP UMat umat(const ocl::OpenCLExecutionContext& context, Access access = Access::Read) const;
+    /** @brief The context in which the pixels were last written, or an empty one if that was on the host. */
+    ocl::OpenCLExecutionContext home() const;
+
+private:
+    Geometry geometry_;
+    PixelType type_ = PixelType::UInt8;
+    int channels_ = 0;
+    std::vector<FrameAxis> frameAxes_;
+    std::shared_ptr<detail::Pixels> pixels_;
+};
+
+//! @}
+
+} // namespace cv::oclreg
+
+#endif

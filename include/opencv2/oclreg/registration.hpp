@@ -1,0 +1,110 @@
+#ifndef OPENCV_OCLREG_REGISTRATION_HPP
+#define OPENCV_OCLREG_REGISTRATION_HPP
+
+#include "opencv2/oclreg/transform.hpp"
+
+#include <functional>
+
+namespace cv::oclreg {
+
+//! @addtogroup oclreg
+//! @{
+
+/** @brief The family of mappings to fit. Each runs the simpler stages that it needs first. */
+enum class TransformKind { Translation, Rigid, Similarity, Affine, Homography, BSpline, Deformable };
+
+/** @brief The measure of similarity. */
+enum class Metric {
+    Auto, //!< Chosen for each stage from what the images show.
+    MeanSquares,
+    Correlation,
+    LocalCorrelation,
+    MutualInformation,
+    Mind, //!< Self-similarity descriptors (MIND-SSC).
+};
+
+/** @brief The trade between time and accuracy. */
+enum class Preset { Fast, Default, Accurate };
+
+/** @brief Why a stage ended. */
+enum class StopReason { Converged, IterationLimit, NoOverlap, Cancelled };
+
+/** @brief Whether a result can be trusted. */
+enum class Verdict { Success, Failure, Cancelled };
+
+/** @name Lower-case names, as the command and the report spell them, such as `mutual-information` */
+//! @{
+CV_EXPORTS String nameOf(TransformKind kind);
+CV_EXPORTS String nameOf(Metric metric);
+CV_EXPORTS String nameOf(Preset preset);
+CV_EXPORTS String nameOf(StopReason reason);
+CV_EXPORTS String nameOf(Verdict verdict);
+//! @}
+
+/** @brief How far a registration has come. */
+struct Progress {
+    String stage;
+    double fraction = 0; //!< Of the whole job, rising from 0 to 1.
+};
+
+/** @brief Settings of registerImages(). The defaults suit most pairs. */
+struct CV_EXPORTS_W_SIMPLE RegistrationOptions {
+    CV_WRAP RegistrationOptions() = default;
+
+    CV_PROP_RW TransformKind transform = TransformKind::Deformable;
+    CV_PROP_RW Metric metric = Metric::Auto;
+    CV_PROP_RW Preset preset = Preset::Default;
+    CV_PROP_RW double smoothness = 1; //!< From 0.25 to 8. Higher gives a stiffer deformation.
+    CV_PROP_RW Image fixedMask;       //!< Only non-zero voxels count. It may have its own grid.
+    CV_PROP_RW Image movingMask;
+    CV_PROP_RW Transform initial;                 //!< A start to refine in place of the start search.
+    CV_PROP_RW std::vector<Vec3d> fixedLandmarks; //!< World points that should map onto movingLandmarks.
+    CV_PROP_RW std::vector<Vec3d> movingLandmarks;
+    CV_PROP_RW String device; //!< A device name. Empty: where the data is.
+    /** Called on the caller's thread. Returning false cancels, and the result holds the estimate so far. */
+    std::function<bool(const Progress&)> progress;
+};
+
+/** @brief What one stage did. */
+struct CV_EXPORTS_W_SIMPLE StageReport {
+    CV_PROP String name;   //!< `search`, or the name of a TransformKind.
+    CV_PROP String metric; //!< What it minimised.
+    CV_PROP int levels = 0;
+    CV_PROP int iterations = 0;     //!< Over all levels.
+    CV_PROP double initialCost = 0; //!< At the start of its last level.
+    CV_PROP double finalCost = 0;
+    CV_PROP StopReason stopReason = StopReason::Converged;
+    CV_PROP double seconds = 0;
+};
+
+/** @brief The mapping that registerImages() found, and how it got there. */
+struct CV_EXPORTS_W_SIMPLE RegistrationResult {
+    /** From fixed to moving points: one linear transform, or the composition of a B-spline or field and then a linear
+    transform. After a non-linear initial transform, its steps follow these. */
+    CV_PROP Transform transform;
+    CV_PROP Image fixed; //!< The inputs, sharing their pixels.
+    CV_PROP Image moving;
+    CV_PROP Verdict verdict = Verdict::Success;
+    CV_PROP String reason; //!< The grounds for the verdict, as a sentence.
+    CV_PROP String device; //!< The device that did the work.
+    CV_PROP std::vector<StageReport> stages;
+    CV_PROP double minJacobian = 1; //!< The range of the Jacobian determinant over the fixed grid.
+    CV_PROP double maxJacobian = 1;
+    CV_PROP int64 foldedVoxels = 0; //!< Fixed voxels where the deformation turns space inside out.
+    CV_PROP double seconds = 0;
+};
+
+/** @brief Finds the transform T for which moving(T(x)) matches fixed(x). */
+CV_EXPORTS_W RegistrationResult registerImages(const Image& fixed, const Image& moving,
+                                               const RegistrationOptions& options = RegistrationOptions());
+
+/** @overload
+For 2D or 3D matrices, with unit spacing. */
+CV_EXPORTS_W RegistrationResult registerImages(InputArray fixed, InputArray moving,
+                                               const RegistrationOptions& options = RegistrationOptions());
+
+//! @}
+
+} // namespace cv::oclreg
+
+#endif

@@ -1,0 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(opencv_test_oclreg ${sources})
+target_include_directories(opencv_test_oclreg PRIVATE . ../src)
+target_compile_definitions(opencv_test_oclreg PRIVATE OCLREG_STANDALONE)
+target_link_libraries(opencv_test_oclreg PRIVATE opencv_oclreg opencv_imgproc GTest::gtest Threads::Threads)
+add_test(NAME opencv_test_oclreg COMMAND opencv_test_oclreg)
