@@ -9,6 +9,9 @@
 
 namespace cv::oclreg::detail {
 
+/// How many kernels this process has enqueued through the module.
+CV_EXPORTS size_t launchCount();
+
 /// One kernel in one execution context, with arguments by position. Not for two threads at once.
 class CV_EXPORTS Launcher {
 public:

@@ -1,25 +1,9 @@
 #ifndef OPENCV_OCLREG_CONTEXT_HPP
 #define OPENCV_OCLREG_CONTEXT_HPP
 
-#include <opencv2/core.hpp>
-#include <opencv2/core/ocl.hpp>
+// The context layer, which can be used without the rest of the module.
 
-namespace cv::oclreg {
-
-//! @addtogroup oclreg
-//! @{
-
-/** @brief Makes a new `cl_context` and queue on `gpu`, `opencl` or `opencl:N`. The current context stays as it is. */
-CV_EXPORTS_W ocl::OpenCLExecutionContext createContext(const String& device = "opencl");
-
-/** @brief Allocates a matrix that belongs to @p owner. */
-CV_EXPORTS_W UMat allocate(const ocl::OpenCLExecutionContext& owner, Size size, int type);
-
-/** @overload */
-CV_EXPORTS UMat allocate(const ocl::OpenCLExecutionContext& owner, const std::vector<int>& sizes, int type);
-
-//! @}
-
-} // namespace cv::oclreg
+#include "opencv2/oclreg/devices.hpp"
+#include "opencv2/oclreg/memory.hpp"
 
 #endif

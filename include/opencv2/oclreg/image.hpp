@@ -3,6 +3,7 @@
 
 #include "opencv2/oclreg/geometry.hpp"
 
+#include <iosfwd>
 #include <memory>
 #include <opencv2/core/ocl.hpp>
 #include <vector>
@@ -39,6 +40,13 @@ enum class Access {
     Overwrite, //!< As ReadWrite, but the old values are not transferred.
 };
 
+/** @brief Counts of whole-image transfers. */
+struct CV_EXPORTS_W_SIMPLE TransferCounts {
+    CV_PROP int uploads = 0;
+    CV_PROP int downloads = 0;
+    CV_PROP int betweenContexts = 0;
+};
+
 namespace detail {
 class Pixels;
 }
@@ -51,7 +59,10 @@ channel. Their matrix has the sizes [frames,] [z,] y, x, with the first only if 
 class CV_EXPORTS_W_SIMPLE Image {
 public:
     CV_WRAP Image() = default;
-    /** @brief Wraps a 2D or 3D Mat or UMat, without a copy if it is continuous. With no geometry, spacing is 1. */
+    /** @brief Wraps a 2D or 3D Mat or UMat, without a copy if it is continuous. With no geometry, spacing is 1.
+
+    What is written through the image reaches @p pixels by the time that flush() returns.
+    */
     CV_WRAP explicit Image(InputArray pixels, const Geometry& geometry = Geometry());
     /** @brief An image whose values are not set yet. Memory is allocated where it is first used. */
     Image(const Geometry& geometry, PixelType type, int channels = 1, const std::vector<FrameAxis>& frameAxes = {});
@@ -73,6 +84,15 @@ public:
     CV_WRAP UMat umat(const ocl::OpenCLExecutionContext& context, Access access = Access::Read) const;
     /** @brief The context in which the pixels were last written, or an empty one if that was on the host. */
     ocl::OpenCLExecutionContext home() const;
+    /** @brief Brings the Mat or UMat that the image wraps up to date. */
+    CV_WRAP void flush() const;
+
+    /** @brief Whether a write keeps the memory of the device copies that it makes stale. By default it is freed. */
+    CV_WRAP void keepStaleCopies(bool keep) const;
+    /** @brief How often these pixels have been moved. */
+    CV_WRAP TransferCounts transfers() const;
+    /** @brief The size, the pixel type, and where the pixels are. */
+    CV_WRAP String toString() const;
 
 private:
     Geometry geometry_;
@@ -81,6 +101,9 @@ private:
     std::vector<FrameAxis> frameAxes_;
     std::shared_ptr<detail::Pixels> pixels_;
 };
+
+/** @brief Prints Image::toString(). */
+CV_EXPORTS std::ostream& operator<<(std::ostream& stream, const Image& image);
 
 //! @}
 

@@ -1,0 +1,124 @@
+// The allocator that makes a UMat use its owner's queue, whichever context is current.
+#include "context/ownership.hpp"
+#include "context/queues.hpp"
+#include "context/transfer.hpp"
+#include "opencv2/oclreg/context.hpp"
+
+namespace cv::oclreg {
+namespace detail {
+namespace {
+
+/// Runs a stock operation, which uses the current queue, on the owner's.
+template <class Operation>
+void asOwner(const UMatData* data, Operation operation) {
+    const ExecutionContext owner = ownerOf(data); // A copy, because the operation may delete `data`.
+    QueueOrder order(contextOf(owner), queueOf(owner));
+    order.await(data);
+    const ContextScope scope(owner);
+    operation();
+    order.publish();
+}
+
+/// OpenCV's allocator does the allocating and mapping. Transfers are ours, because its own lose the pitch of slices.
+class OwningAllocator final : public MatAllocator {
+public:
+    UMatData* allocate(int dims, const int* sizes, int type, void* host, size_t* step, AccessFlag access,
+                       UMatUsageFlags usage) const override {
+        UMatData* data = stock_->allocate(dims, sizes, type, host, step, access, usage);
+        if (data && data->currAllocator == stock_)
+            setOwner(data, ExecutionContext::getCurrent());
+        return data;
+    }
+
+    bool allocate(UMatData* data, AccessFlag access, UMatUsageFlags usage) const override {
+        return stock_->allocate(data, access, usage);
+    }
+
+    void deallocate(UMatData* data) const override {
+        // Only a view of a Mat needs a queue, to write back. Asynchronous clean-up is on a thread of the driver.
+        if (data->tempUMat() && !(data->flags & UMatData::ASYNC_CLEANUP))
+            asOwner(data, [&] { stock_->deallocate(data); });
+        else
+            stock_->deallocate(data);
+    }
+
+    void map(UMatData* data, AccessFlag access) const override {
+        asOwner(data, [&] { stock_->map(data, access); });
+    }
+
+    void unmap(UMatData* data) const override {
+        asOwner(data, [&] { stock_->unmap(data); });
+    }
+
+    void download(UMatData* src, void* dst, int dims, const size_t size[], const size_t srcIndex[],
+                  const size_t srcStep[], const size_t dstStep[]) const override {
+        transfer(Place(src, dims, srcIndex, srcStep), Place(dst, dims, dstStep), {size, size + dims});
+    }
+
+    void upload(UMatData* dst, const void* src, int dims, const size_t size[], const size_t dstIndex[],
+                const size_t dstStep[], const size_t srcStep[]) const override {
+        transfer(Place(src, dims, srcStep), Place(dst, dims, dstIndex, dstStep), {size, size + dims});
+    }
+
+    void copy(UMatData* src, UMatData* dst, int dims, const size_t size[], const size_t srcIndex[],
+              const size_t srcStep[], const size_t dstIndex[], const size_t dstStep[], bool sync) const override {
+        transfer(Place(src, dims, srcIndex, srcStep), Place(dst, dims, dstIndex, dstStep), {size, size + dims});
+        if (sync)
+            ownerOf(dst).getQueue().finish();
+    }
+
+    BufferPoolController* getBufferPoolController(const char* id) const override {
+        return stock_->getBufferPoolController(id);
+    }
+
+private:
+    MatAllocator* stock_ = ocl::getOpenCLAllocator();
+};
+
+} // namespace
+
+MatAllocator* owningAllocator() {
+    static auto* const instance = new OwningAllocator; // Never destroyed: UMat headers point to it.
+    return instance;
+}
+
+} // namespace detail
+
+UMat allocate(const ocl::OpenCLExecutionContext& owner, int dims, const int* sizes, int type) {
+    if (owner.empty())
+        CV_Error(Error::StsBadArg, "cannot allocate in an empty context");
+    double bytes = CV_ELEM_SIZE(type);
+    for (int axis = 0; axis < dims; ++axis) {
+        if (sizes[axis] < 0)
+            CV_Error_(Error::StsBadSize, ("cannot allocate a matrix with a size of %d", sizes[axis]));
+        bytes *= sizes[axis];
+    }
+    const auto refuse = [&](const String& reason) {
+        const std::string where = detail::describe(detail::contextOf(owner));
+        CV_Error_(Error::StsNoMem, ("cannot allocate %.0f bytes in %s: %s", bytes, where.c_str(), reason.c_str()));
+    };
+    // UMat::create hides a failure by using host memory, so check both before and after it.
+    const size_t limit = owner.getDevice().maxMemAllocSize();
+    if (bytes > static_cast<double>(limit))
+        refuse(format("its largest buffer is %zu bytes", limit));
+
+    const ContextScope scope(owner);
+    if (!ocl::useOpenCL())
+        refuse("OpenCL is turned off in it");
+    UMat m;
+    m.allocator = detail::owningAllocator();
+    m.create(dims, sizes, type);
+    if (!m.empty() && !detail::recordedOwner(m.u))
+        refuse("the device is out of memory");
+    return m;
+}
+
+UMat allocate(const ocl::OpenCLExecutionContext& owner, const std::vector<int>& sizes, int type) {
+    return allocate(owner, static_cast<int>(sizes.size()), sizes.data(), type);
+}
+
+UMat allocate(const ocl::OpenCLExecutionContext& owner, Size size, int type) {
+    return allocate(owner, std::vector<int>{size.height, size.width}, type);
+}
+
+} // namespace cv::oclreg

@@ -1,0 +1,48 @@
+// A kernel with its arguments, ready to enqueue.
+#pragma once
+
+#include "context/programs.hpp"
+
+#include <array>
+
+namespace cv::oclreg::detail {
+
+/// The checks and the ordering that every launch gets, whether it comes from a Launcher or from the public Kernel.
+class BoundKernel {
+public:
+    BoundKernel(const ExecutionContext& context, const ProgramText& text, const char* kernelName);
+    ~BoundKernel();
+    BoundKernel(const BoundKernel&) = delete;
+    BoundKernel& operator=(const BoundKernel&) = delete;
+
+    const ExecutionContext& context() const { return context_; }
+    const std::string& name() const { return pool_.name(); }
+    size_t argumentCount() const { return arguments_.size(); }
+    cl_kernel handle() const { return kernel_.get(); }
+
+    /// Keeps the buffer alive until the argument is set again.
+    void setBuffer(size_t index, const UMat& buffer, bool written);
+    /// A null `value` asks for local memory.
+    void setValue(size_t index, const void* value, size_t bytes);
+
+    /// Enqueues on `queue`, which is one of this context. `done`, unless null, receives an event.
+    void enqueue(cl_command_queue queue, const std::array<size_t, 3>& global, const std::array<size_t, 3>& local,
+                 cl_event* done);
+
+private:
+    struct Argument {
+        UMat buffer;
+        bool written = false;
+        bool isSet = false;
+    };
+
+    std::string describeArgument(size_t index) const;
+    void pass(size_t index, const void* value, size_t bytes);
+
+    ExecutionContext context_;
+    KernelPool& pool_;
+    Handle<cl_kernel> kernel_;
+    std::vector<Argument> arguments_;
+};
+
+} // namespace cv::oclreg::detail

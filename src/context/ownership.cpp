@@ -1,0 +1,115 @@
+#include "context/ownership.hpp"
+
+#include "context/queues.hpp"
+#include "opencv2/oclreg/context.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace cv::oclreg {
+namespace detail {
+namespace {
+
+/// The owner rides in the deleter of UMatData::allocatorContext. What that points to is OpenCV's and differs between
+/// versions, so the pointer is kept as it is and never cast.
+struct OwnerRecord {
+    std::shared_ptr<void> stockContext;
+    ExecutionContext owner;
+    void operator()(void*) const {}
+};
+
+} // namespace
+
+void setOwner(UMatData* data, const ExecutionContext& owner) {
+    remember(owner);
+    data->allocatorContext = {data->allocatorContext.get(), OwnerRecord{data->allocatorContext, owner}};
+    data->currAllocator = owningAllocator();
+}
+
+const ExecutionContext* recordedOwner(const UMatData* data) {
+    const auto* record = data ? std::get_deleter<OwnerRecord>(data->allocatorContext) : nullptr;
+    return record ? &record->owner : nullptr;
+}
+
+cl_context contextOf(const UMatData* data) {
+    if (const ExecutionContext* owner = recordedOwner(data))
+        return contextOf(*owner);
+    if (!data || !data->handle || data->currAllocator != ocl::getOpenCLAllocator())
+        return nullptr;
+    return queryValue<cl_context>(OCLREG_CL(clGetMemObjectInfo), static_cast<cl_mem>(data->handle), CL_MEM_CONTEXT);
+}
+
+ExecutionContext ownerOf(const UMatData* data) {
+    if (const ExecutionContext* owner = recordedOwner(data))
+        return *owner;
+    cl_context context = contextOf(data);
+    if (!context)
+        return {};
+    if (contextOf(ExecutionContext::getCurrent()) == context)
+        return ExecutionContext::getCurrent();
+    const std::vector<ExecutionContext> known = queuesIn(context);
+    return known.empty() ? newQueueIn(context) : known.front();
+}
+
+void requireContext(const UMatData* data, cl_context expected, const std::string& argument) {
+    cl_context actual = contextOf(data);
+    if (actual != expected)
+        CV_Error(Error::StsBadArg, argument + " is in " + describe(actual) + ", but is used in " + describe(expected));
+}
+
+cl_mem bufferOf(UMatData* data, bool written) {
+    const std::lock_guard lock(*data);
+    if (data->refcount != 0)
+        CV_Error(Error::StsBadArg, "a UMat cannot be used on its device while a Mat from its getMat() is alive");
+    if (data->deviceCopyObsolete()) {
+        const ContextScope scope(ownerOf(data));
+        data->currAllocator->unmap(data);
+    }
+    if (written)
+        data->markHostCopyObsolete(true);
+    return static_cast<cl_mem>(data->handle);
+}
+
+void QueueOrder::await(const UMatData* data) {
+    await(ExecutionContext::getCurrentRef());
+    if (const ExecutionContext* owner = recordedOwner(data))
+        await(*owner);
+    else
+        for (const ExecutionContext& known : queuesIn(context_))
+            await(known);
+}
+
+void QueueOrder::await(const ExecutionContext& other) {
+    if (contextOf(other) != context_ || queueOf(other) == queue_ ||
+        std::any_of(others_.begin(), others_.end(), [&](const auto& seen) { return queueOf(seen) == queueOf(other); }))
+        return;
+    waitOnDevice(queue_, queueOf(other));
+    others_.push_back(other);
+}
+
+void QueueOrder::publish() const {
+    for (const ExecutionContext& other : others_)
+        waitOnDevice(queueOf(other), queue_);
+}
+
+} // namespace detail
+
+ocl::OpenCLExecutionContext ownerOf(const UMat& m) {
+    return detail::ownerOf(m.u);
+}
+
+bool isCompatible(const UMat& m, const ocl::OpenCLExecutionContext& context) {
+    return !context.empty() && detail::contextOf(m.u) == detail::contextOf(context);
+}
+
+void adopt(UMat& m, const ocl::OpenCLExecutionContext& owner) {
+    const ocl::OpenCLExecutionContext chosen = owner.empty() ? ownerOf(m) : owner;
+    if (chosen.empty())
+        CV_Error(Error::StsBadArg, "only a UMat on an OpenCL device can be adopted");
+    detail::requireContext(m.u, detail::contextOf(chosen), "the UMat to adopt");
+    detail::QueueOrder(detail::contextOf(chosen), detail::queueOf(chosen)).await(m.u);
+    detail::setOwner(m.u, chosen);
+    m.allocator = detail::owningAllocator();
+}
+
+} // namespace cv::oclreg
