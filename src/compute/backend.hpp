@@ -1,0 +1,62 @@
+// What the engine asks of OpenCL and of the CPU: memory, and running a kernel under a schedule.
+#pragma once
+
+#include "compute/buffer.hpp"
+#include "compute/program.hpp"
+#include "opencv2/oclreg/image.hpp"
+
+#include <string>
+
+namespace cv::oclreg::detail {
+
+/// A kernel of a program, compiled for 2 or 3 dimensions.
+struct KernelId {
+    const Program& program;
+    const char* name;
+    int dims;
+};
+
+/// An int argument that the kernel reads as VARIANT(name): a compile-time constant on OpenCL, a value on the CPU.
+struct Variant {
+    const char* name;
+    int value;
+};
+
+/// A kernel argument, by reference.
+struct Argument {
+    Argument(const Buffer& buffer) : buffer(&buffer) {}
+    Argument(const Variant& variant) : value(&variant.value), size(sizeof(int)), variant(variant.name) {}
+    template <class T, class = std::enable_if_t<std::is_trivially_copyable_v<T> && alignof(T) == 4>>
+    Argument(const T& value) : value(&value), size(sizeof value) {}
+
+    const Buffer* buffer = nullptr;
+    const void* value = nullptr;
+    size_t size = 0;
+    const char* variant = nullptr;
+};
+
+enum class Schedule { Map, Reduce, Separable };
+
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    virtual std::string name() const = 0;
+    virtual ocl::OpenCLExecutionContext context() const = 0;
+    /// A matrix of bytes.
+    virtual Buffer allocate(int rows, int columns) const = 0;
+    virtual Buffer bind(const Image& image, Access access) const = 0;
+    virtual void write(const Mat& bytes, const Buffer& to) const = 0;
+    virtual void read(const Buffer& from, const Mat& bytes) const = 0;
+    virtual void finish() const = 0;
+
+    /// The number of partial sums that a reduction leaves for each member of the batch.
+    virtual int parts(const Grid& grid) const = 0;
+    virtual void run(Schedule schedule, const KernelId& kernel, const Grid& grid, const Argument* arguments,
+                     size_t count) const = 0;
+};
+
+std::shared_ptr<Backend> cpuBackend();
+std::shared_ptr<Backend> openclBackend(const ocl::OpenCLExecutionContext& context);
+
+} // namespace cv::oclreg::detail

@@ -1,0 +1,149 @@
+// Loads, stores and gathers of lanes on the CPU. None touches a byte outside its buffer.
+#pragma once
+
+template <class T>
+INLINE Lanes<T> loadLanes(const T* from, int count) {
+    Lanes<T> lanes{};
+#ifdef __AVX512F__
+    if constexpr (sizeof(T) == 4)
+        return (Lanes<T>)_mm512_maskz_loadu_epi32((__mmask16)((1U << count) - 1), from);
+#endif
+    if (count == LANES) {
+        memcpy(&lanes, from, sizeof lanes);
+        return lanes;
+    }
+    T some[LANES] = {};
+    for (int lane = 0; lane < count; ++lane)
+        some[lane] = from[lane];
+    memcpy(&lanes, some, sizeof lanes);
+    return lanes;
+}
+
+template <class T>
+INLINE void storeLanes(T* to, int count, Lanes<T> lanes) {
+#ifdef __AVX512F__
+    if constexpr (sizeof(T) == 4)
+        return _mm512_mask_storeu_epi32(to, (__mmask16)((1U << count) - 1), (__m512i)lanes);
+#endif
+    if (count == LANES)
+        memcpy(to, &lanes, sizeof lanes);
+    else
+        memcpy(to, &lanes, count * sizeof(T));
+}
+
+template <class T>
+INLINE Lanes<T> load(const T* plane, const Voxel& at) {
+    return loadLanes(plane + at.offset, at.count);
+}
+
+template <class T>
+INLINE void store(T* plane, const Voxel& at, Lanes<T> value) {
+    storeLanes(plane + at.offset, at.count, value);
+}
+
+template <class T>
+INLINE Lanes<T> gather(const T* from, Index index) {
+    Lanes<T> lanes{};
+    FOR_EACH_LANE(lane)
+        lanes[lane] = from[index[lane]];
+    return lanes;
+}
+
+/// The value (dx, dy, dz) voxels away, with the edge repeated.
+INLINE Real loadNear(const float* plane, const Grid& grid, const Voxel& at, int dx, int dy, int dz) {
+    const int y = clamp(at.y + dy, 0, grid.size[1] - 1);
+    const int z = clamp(at.z + dz, 0, grid.size[2] - 1);
+    const float* row = plane + ((Offset)z * grid.size[1] + y) * grid.size[0];
+    if (dx == 0 || (at.first + dx >= 0 && at.first + dx + at.count <= grid.size[0]))
+        return loadLanes(row + at.first + dx, at.count);
+    const Index x = clamp(at.x + dx, 0, grid.size[0] - 1);
+#ifdef __AVX512F__
+    const int start = clamp(at.first + dx, 0, grid.size[0] - 1);
+    const Real run = loadLanes(row + start, min(LANES, grid.size[0] - start));
+    return _mm512_maskz_permutexvar_ps(0xffff, (__m512i)(x - start), run);
+#else
+    return gather(row, x);
+#endif
+}
+
+/// from[index] and from[index + 1], by one 64-bit load for each lane: on Zen, faster than gather instructions.
+INLINE void gatherPair(const float* from, const int* index, Real* left, Real* right) {
+#ifdef __AVX2__
+    const auto two = [&](int lane) {
+        const __m128 low = _mm_castsi128_ps(_mm_loadl_epi64((const __m128i*)(from + index[lane])));
+        return _mm_loadh_pi(low, (const __m64*)(from + index[lane + 1]));
+    };
+    const auto four = [&](int lane) {
+        return _mm256_insertf128_ps(_mm256_castps128_ps256(two(lane)), two(lane + 4), 1);
+    };
+#ifdef __AVX512F__
+    const auto eight = [&](int lane) {
+        return _mm512_insertf32x8(_mm512_zextps256_ps512(four(lane)), four(lane + 8), 1);
+    };
+    const __m512 a = eight(0), b = eight(2);
+    *left = _mm512_maskz_shuffle_ps(0xffff, a, b, 0x88);
+    *right = _mm512_maskz_shuffle_ps(0xffff, a, b, 0xdd);
+#else
+    const __m256 a = four(0), b = four(2);
+    *left = _mm256_shuffle_ps(a, b, 0x88);
+    *right = _mm256_shuffle_ps(a, b, 0xdd);
+#endif
+#else
+    Real a{}, b{};
+    FOR_EACH_LANE(lane) {
+        a[lane] = from[index[lane]];
+        b[lane] = from[index[lane] + 1];
+    }
+    *left = a;
+    *right = b;
+#endif
+}
+
+#ifdef __AVX512F__
+/// Under a smooth mapping, neighbouring lanes land in a few runs of memory. Each run costs two loads and two permutes a
+/// row, whatever the number of its lanes. Returns false, having done nothing, if the lanes look scattered.
+INLINE bool gatherCornersInRuns(const float* from, int count, Index first, const int* step, Real* corners) {
+    constexpr int mostJumps = 4, lookBack = 8;
+    const Index drift = first - (Index)_mm512_maskz_alignr_epi32(0xffff, (__m512i)first, (__m512i)first, LANES - 1);
+    if (__builtin_popcount(_mm512_cmpgt_epu32_mask((__m512i)drift, _mm512_set1_epi32(2)) >> 1) > mostJumps)
+        return false;
+    UNROLL for (int corner = 0; corner < 1 << DIM; ++corner) corners[corner] = Real{};
+    for (unsigned left = 0xffff; left != 0;) {
+        const int leader = first[__builtin_ctz(left)];
+        const int start = max(leader - lookBack, 0);
+        const Index place = first - start;
+        const __mmask16 run = _mm512_mask_cmplt_epu32_mask(left, (__m512i)place, _mm512_set1_epi32(2 * LANES - 1));
+        const auto needed = (uint32_t)((uint64_t{1} << min(count - step[1] - step[2] - start, 2 * LANES)) - 1);
+        UNROLL for (int row = 0; row < 1 << (DIM - 1); ++row) {
+            const float* line = from + start + (row & 1) * step[1] + (row >> 1) * step[2];
+            const __m512 low = _mm512_maskz_loadu_ps((__mmask16)needed, line);
+            const __m512 high = _mm512_maskz_loadu_ps((__mmask16)(needed >> LANES), line + LANES);
+            UNROLL for (int dx = 0; dx < 2; ++dx) {
+                const __m512 values = _mm512_permutex2var_ps(low, (__m512i)(place + dx * step[0]), high);
+                corners[2 * row + dx] = _mm512_mask_mov_ps(corners[2 * row + dx], run, values);
+            }
+        }
+        left &= ~(unsigned)run;
+    }
+    return true;
+}
+#endif
+
+/// Of `count` values, the 2^DIM at `first` plus any choice of `step`s, x fastest. step[0] is 1, or 0 if x has a single
+/// voxel.
+INLINE void gatherCorners(const float* from, [[maybe_unused]] int count, Index first, const int* step, Real* corners) {
+#ifdef __AVX512F__
+    if (gatherCornersInRuns(from, count, first, step, corners))
+        return;
+#endif
+    int index[LANES];
+    memcpy(index, &first, sizeof index);
+    asm("" : "+m"(index)); // Reloading from memory beats extracting lanes.
+    UNROLL for (int row = 0; row < 1 << (DIM - 1); ++row) {
+        const float* line = from + (row & 1) * step[1] + (row >> 1) * step[2];
+        if (__builtin_expect(step[0] == 1, 1))
+            gatherPair(line, index, &corners[2 * row], &corners[2 * row + 1]);
+        else
+            corners[2 * row] = corners[2 * row + 1] = gather(line, first);
+    }
+}

@@ -1,0 +1,80 @@
+// What a kernel file sees when it is compiled as C++. compute/opencl/prelude.h is its counterpart.
+//
+// Each instruction set compiles this again, so all of it has internal linkage and it calls no inline function of the
+// standard library: the linker could otherwise pick an AVX-512 copy for everyone.
+#pragma once
+
+#include "compute/program.hpp"
+
+#include <cstdint>
+#include <cstring>
+#include <utility>
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define KERNEL __attribute__((flatten))
+#define GLOBAL
+#define IN(type) const type* __restrict
+#define OUT(type) type* __restrict
+#define GRID const Tile &tile, const Grid grid
+#define VARIANT(name) (name)
+#ifdef __clang__
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL _Pragma("GCC unroll 16")
+#endif
+
+namespace cv::oclreg::detail {
+namespace {
+
+using uchar = unsigned char;
+using uint = unsigned int;
+using Offset = int64_t;
+
+// Each builds on those before it.
+// clang-format off
+#include "compute/cpu/lanes.hpp"
+#include "compute/cpu/map.hpp"
+#include "compute/cpu/memory.hpp"
+#include "compute/cpu/pixels.hpp"
+#include "compute/cpu/reduce.hpp"
+#include "compute/cpu/separable.hpp"
+#include "compute/common.h"
+// clang-format on
+
+template <class Function>
+struct Unpacker;
+
+template <class... Arguments>
+struct Unpacker<void (*)(const Tile&, Grid, Arguments...)> {
+    static constexpr size_t sizes[] = {sizeof(Arguments)...};
+    static constexpr size_t count = sizeof...(Arguments);
+
+    template <class T>
+    static T read(const void* bytes) {
+        T value;
+        memcpy(&value, bytes, sizeof value);
+        return value;
+    }
+
+    template <auto kernel, size_t... I>
+    static void call(const Tile& tile, const Grid& grid, const void* const* arguments, std::index_sequence<I...>) {
+        kernel(tile, grid, read<Arguments>(arguments[I])...);
+    }
+
+    template <auto kernel>
+    static void run(const Tile& tile, const Grid& grid, const void* const* arguments) {
+        call<kernel>(tile, grid, arguments, std::index_sequence_for<Arguments...>());
+    }
+};
+
+template <auto kernel>
+constexpr CpuKernel cpuKernel(const char* name) {
+    using Signature = Unpacker<decltype(kernel)>;
+    return {name, Signature::template run<kernel>, Signature::sizes, Signature::count};
+}
+
+} // namespace
+} // namespace cv::oclreg::detail

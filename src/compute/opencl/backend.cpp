@@ -1,0 +1,85 @@
+// The OpenCL back end: the work groups of each schedule, launched through the context layer.
+#include "compute/backend.hpp"
+
+#include "context/launcher.hpp"
+
+#include <algorithm>
+
+namespace cv::oclreg::detail {
+namespace {
+
+using Shape = std::array<size_t, 3>;
+
+class OpenclBackend final : public Backend {
+public:
+    explicit OpenclBackend(const ocl::OpenCLExecutionContext& context)
+        : context_(context), computeUnits_(context.getDevice().maxComputeUnits()) {}
+
+    std::string name() const override { return context_.getDevice().name(); }
+    ocl::OpenCLExecutionContext context() const override { return context_; }
+    Buffer allocate(int rows, int columns) const override {
+        return {{}, oclreg::allocate(context_, Size(columns, rows), CV_8U), {}};
+    }
+    Buffer bind(const Image& image, Access access) const override { return {{}, image.umat(context_, access), {}}; }
+    void write(const Mat& bytes, const Buffer& to) const override { bytes.copyTo(to.device(Rect({}, bytes.size()))); }
+    void read(const Buffer& from, const Mat& bytes) const override {
+        from.device(Rect({}, bytes.size())).copyTo(bytes);
+    }
+    void finish() const override { ocl::Queue(context_.getQueue()).finish(); }
+
+    /// Enough groups to fill the device, but few, since the host adds their sums.
+    int parts(const Grid& grid) const override {
+        const size_t voxels = static_cast<size_t>(grid.size[0]) * grid.size[1] * grid.size[2];
+        const size_t filling = divUp(computeUnits_ * (voxels > 1 << 20 ? 8 : 2), grid.batch);
+        return static_cast<int>(std::min(divUp(voxels, 2U * GROUP_ITEMS), filling));
+    }
+
+    void run(Schedule schedule, const KernelId& kernel, const Grid& grid, const Argument* arguments,
+             size_t count) const override {
+        std::string options = "-cl-denorms-are-zero -D DIM=" + std::to_string(kernel.dims);
+        for (size_t k = 0; k < count; ++k)
+            if (arguments[k].variant != nullptr)
+                options +=
+                    format(" -D VARIANT_%s=%d", arguments[k].variant, *static_cast<const int*>(arguments[k].value));
+        Launcher launcher(context_, kernel.program.name, kernel.program.source, options, kernel.name);
+        launcher.setValue(0, &grid, sizeof grid);
+        for (size_t k = 0; k < count; ++k) {
+            const int index = static_cast<int>(k) + 1;
+            if (arguments[k].buffer != nullptr)
+                launcher.setBuffer(index, arguments[k].buffer->device, true);
+            else
+                launcher.setValue(index, arguments[k].value, arguments[k].size);
+        }
+        const Shape local = groupShape(schedule, grid), groups = groupCounts(schedule, grid, local);
+        launcher.run({groups[0] * local[0], groups[1] * local[1], groups[2] * grid.batch}, local);
+    }
+
+private:
+    static Shape groupShape(Schedule schedule, const Grid& grid) {
+        const bool line = schedule == Schedule::Reduce || (schedule == Schedule::Map && grid.size[1] < GROUP_Y);
+        return line ? Shape{GROUP_ITEMS, 1, 1} : Shape{GROUP_X, GROUP_Y, 1};
+    }
+
+    Shape groupCounts(Schedule schedule, const Grid& grid, const Shape& local) const {
+        if (schedule == Schedule::Reduce)
+            return {static_cast<size_t>(parts(grid)), 1, 1};
+        Shape groups = {divUp(static_cast<size_t>(grid.size[0]), local[0]),
+                        divUp(static_cast<size_t>(grid.size[1]), local[1]), static_cast<size_t>(grid.size[2])};
+        // Long marches along z waste the least on their halo; short ones fill the device.
+        if (schedule == Schedule::Separable)
+            groups[2] =
+                std::min(divUp(static_cast<size_t>(computeUnits_) * 8, groups[0] * groups[1]), divUp(groups[2], 2));
+        return groups;
+    }
+
+    ocl::OpenCLExecutionContext context_;
+    int computeUnits_;
+};
+
+} // namespace
+
+std::shared_ptr<Backend> openclBackend(const ocl::OpenCLExecutionContext& context) {
+    return std::make_shared<OpenclBackend>(context);
+}
+
+} // namespace cv::oclreg::detail
