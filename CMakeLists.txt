@@ -35,3 +35,8 @@ if(OCLREG_BUILD_TESTS)
   find_package(GTest REQUIRED)
   add_subdirectory(test)
 endif()
+
+if(OCLREG_BUILD_IO)
+  add_subdirectory(modules/oclreg_io)
+  add_subdirectory(apps)
+endif()

@@ -1,0 +1,60 @@
+// Command-line options that the command and the case runner share.
+#pragma once
+
+#include "opencv2/oclreg_io.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace cv::oclreg::app {
+
+/// The values of an enumeration that runs from 0 to `last`, by name.
+template <typename Enum>
+std::vector<std::pair<std::string, Enum>> choicesUpTo(Enum last) {
+    std::vector<std::pair<std::string, Enum>> choices;
+    for (int value = 0; value <= static_cast<int>(last); ++value)
+        choices.emplace_back(nameOf(static_cast<Enum>(value)), static_cast<Enum>(value));
+    return choices;
+}
+
+/// An option whose value is one of `choices`, in any letter case.
+template <typename Value>
+CLI::Option* addChoice(CLI::App& command, const std::string& flag, Value& value,
+                       const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
+    std::vector<std::string> names;
+    std::string initial;
+    for (const auto& [name, choice] : choices) {
+        names.push_back(name);
+        if (choice == value)
+            initial = name;
+    }
+    const auto choose = [&value, choices](const std::string& given) {
+        for (const auto& [name, choice] : choices)
+            if (name == given)
+                value = choice;
+    };
+    return command.add_option_function<std::string>(flag, choose, help)
+        ->transform(CLI::IsMember(names, CLI::ignore_case))
+        ->type_name("")
+        ->default_str(initial);
+}
+
+/// `--transform`, `--metric`, `--preset` and `--smoothness`.
+inline void addMethodOptions(CLI::App& command, RegistrationOptions& options) {
+    addChoice(command, "--transform", options.transform, choicesUpTo(TransformKind::Deformable), "What to fit");
+    addChoice(command, "--metric", options.metric, choicesUpTo(Metric::Mind), "The measure of similarity");
+    addChoice(command, "--preset", options.preset, choicesUpTo(Preset::Accurate), "Speed against accuracy");
+    command.add_option("--smoothness", options.smoothness, "Higher gives a stiffer deformation")
+        ->check(CLI::Range(0.25, 8.0))
+        ->capture_default_str();
+}
+
+/// `--device` and `--threads`.
+inline void addDeviceOptions(CLI::App& command, std::string& device) {
+    constexpr int mostThreads = 4096;
+    device = "auto";
+    command.add_option("--device", device, "auto, cpu, gpu, opencl or opencl:N")->capture_default_str();
+    command.add_option_function<int>("--threads", setNumThreads, "CPU threads; by default all cores")
+        ->check(CLI::Range(1, mostThreads));
+}
+
+} // namespace cv::oclreg::app

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "output.hpp"
+
+namespace cv::oclreg::detail {
+
+/// Throws if no deflate stream of `compressedSize` bytes can hold `size` bytes.
+void requireInflatable(size_t compressedSize, size_t size);
+
+/// Fills `destination` from the zlib stream or the gzip members in `file` from `offset` on, and checks their sums.
+void inflateFile(const InputFile& file, size_t offset, uchar* destination, size_t size);
+
+/// At most the first `count` bytes of a file's content, whether or not it is in gzip form.
+std::string inflatedHead(const std::string& path, size_t count);
+
+bool isGzip(std::string_view head);
+
+/// One zlib stream.
+std::string deflateZlib(std::string_view bytes);
+
+/// Writes a gzip file. Each chunk is a member of its own, so that all cores can work.
+void writeGzip(OutputFiles& files, const std::string& path, const std::vector<Run>& content);
+
+} // namespace cv::oclreg::detail

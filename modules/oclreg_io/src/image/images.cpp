@@ -1,0 +1,169 @@
+#include "opencv2/oclreg_io/images.hpp"
+
+#include "../file/text.hpp"
+#include "formats.hpp"
+
+#include <algorithm>
+#include <unistd.h>
+
+namespace cv::oclreg {
+
+namespace detail {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Photographs are often misnamed, so their first bytes decide.
+Image readPhotograph(const std::string& path) {
+    const std::string bytes = InputFile(path).head();
+    if (bytes.rfind("\x89PNG", 0) == 0)
+        return Image(decodePng(bytes));
+    if (bytes.rfind("\xFF\xD8\xFF", 0) == 0)
+        return Image(decodeJpeg(bytes));
+    return Image(decodeWithImgcodecs(bytes));
+}
+
+void writePng(const ImageOutput& output) {
+    output.files.write(output.path, {encodePng(output.image.mat())});
+}
+
+void writeJpeg(const ImageOutput& output) {
+    output.files.write(output.path, {encodeJpeg(output.image.mat())});
+}
+
+void writeWithImgcodecs(const ImageOutput& output) {
+    output.files.write(output.path, {encodeWithImgcodecs(imageExtension(output.path), output.image.mat())});
+}
+
+struct Format {
+    std::vector<std::string> extensions;
+    Image (*read)(const std::string&);
+    void (*write)(const ImageOutput&);
+    std::vector<PixelType> types; ///< What a photograph holds. Empty for formats that hold any image.
+    std::vector<int> channels;
+};
+
+const std::vector<Format>& formats() {
+    constexpr PixelType u8 = PixelType::UInt8, u16 = PixelType::UInt16, f32 = PixelType::Float32;
+    static const std::vector<Format> all{
+        {{".nii", ".nii.gz", ".hdr", ".hdr.gz", ".img", ".img.gz"}, readNifti, writeNifti, {}, {}},
+        {{".mha", ".mhd"}, readMetaImage, writeMetaImage, {}, {}},
+        {{".png"}, readPhotograph, writePng, {u8, u16}, {1, 2, 3, 4}},
+        {{".jpg", ".jpeg"}, readPhotograph, writeJpeg, {u8}, {1, 3}},
+        {{".tif", ".tiff"}, readPhotograph, writeWithImgcodecs, {u8, u16, PixelType::Int16, f32}, {1, 3, 4}},
+        {{".bmp"}, readPhotograph, writeWithImgcodecs, {u8}, {1, 3}},
+        {{".webp"}, readPhotograph, writeWithImgcodecs, {u8}, {3, 4}},
+        {{".pgm"}, readPhotograph, writeWithImgcodecs, {u8, u16}, {1}},
+        {{".ppm"}, readPhotograph, writeWithImgcodecs, {u8, u16}, {3}},
+    };
+    return all;
+}
+
+template <typename Value>
+bool contains(const std::vector<Value>& values, const Value& value) {
+    return std::find(values.begin(), values.end(), value) != values.end();
+}
+
+const Format& formatOf(const std::string& path) {
+    const std::string extension = imageExtension(path);
+    std::string known;
+    for (const Format& format : formats()) {
+        if (contains(format.extensions, extension))
+            return format;
+        for (const std::string& each : format.extensions)
+            known += " " + each;
+    }
+    fail("its name does not end as a supported image format:" + known);
+}
+
+/// The files that reading or writing `path` may touch.
+std::vector<fs::path> filesOf(const std::string& path, bool reading) {
+    const std::string extension = imageExtension(path);
+    if (extension.empty())
+        return {path};
+    if (formatOf(path).read == readNifti) {
+        const auto [header, data] = niftiFiles(path);
+        return {header, data};
+    }
+    if (formatOf(path).read == readMetaImage && reading)
+        return {path, namingFile(path, [&] { return metaImageDataFile(path); })};
+    if (extension == ".mhd")
+        return {path, fs::path(path).replace_extension(".raw"), fs::path(path).replace_extension(".zraw")};
+    return {path};
+}
+
+void checkWritable(const fs::path& path) {
+    std::error_code error;
+    const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+    if (fs::exists(target, error) && !fs::is_regular_file(target, error))
+        fail("cannot be replaced: it is not a regular file");
+    if (access((target.parent_path() / ".").c_str(), W_OK) != 0)
+        failWithErrno("its folder cannot be written to");
+}
+
+} // namespace
+
+std::string formatObjection(const std::string& path, const Image& image) {
+    const Format& file = formatOf(path);
+    if (image.empty())
+        return "the image is empty";
+    if (file.types.empty())
+        return {};
+    if (image.geometry().dims != 2 || image.frames() > 1)
+        return "a photograph holds one 2D image: use .nii or .mha";
+    if (!contains(file.types, image.pixelType()) || !contains(file.channels, image.channels()))
+        return format("this format cannot hold %s pixels with %d channel(s): use .nii or .mha",
+                      nameOf(image.pixelType()).c_str(), image.channels());
+    return {};
+}
+
+void stageImage(const ImageOutput& output) {
+    checkFormat(output.path, output.image);
+    ImageOutput stored = output;
+    if (const Image& half = output.image; half.pixelType() == PixelType::Float16) { // No format has this type.
+        stored.image = Image(half.geometry(), PixelType::Float32, half.channels(), half.frameAxes());
+        half.mat().convertTo(stored.image.mat(Access::Overwrite), CV_32F);
+    }
+    namingFile(output.path, [&] { formatOf(output.path).write(stored); });
+}
+
+} // namespace detail
+
+String imageExtension(const String& path) {
+    for (const detail::Format& format : detail::formats())
+        for (const std::string& extension : format.extensions)
+            if (detail::endsWith(path, extension))
+                return extension;
+    return {};
+}
+
+Image readImage(const String& path) {
+    return detail::namingFile(path, [&] { return detail::formatOf(path).read(path); });
+}
+
+void writeImage(const String& path, const Image& image, bool compress) {
+    detail::OutputFiles files;
+    detail::stageImage({files, path, image, compress});
+    files.commit();
+}
+
+void checkFormat(const String& path, const Image& image) {
+    detail::namingFile(path, [&] {
+        if (const std::string objection = detail::formatObjection(path, image); !objection.empty())
+            detail::fail(objection);
+    });
+}
+
+void checkOutput(const String& path, const std::vector<String>& inputs) {
+    std::error_code ignored;
+    for (const auto& output : detail::filesOf(path, false)) {
+        detail::namingFile(output.string(), [&] { detail::checkWritable(output); });
+        for (const String& input : inputs)
+            for (const auto& file : detail::filesOf(input, true))
+                if (std::filesystem::equivalent(output, file, ignored))
+                    detail::fail(output.string() + ": writing it would overwrite the input " + input);
+    }
+}
+
+} // namespace cv::oclreg

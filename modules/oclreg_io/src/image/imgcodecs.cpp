@@ -1,0 +1,38 @@
+#include "../../plugin/imgcodecs.hpp"
+
+#include "formats.hpp"
+
+#include <dlfcn.h>
+
+namespace cv::oclreg::detail {
+
+namespace {
+
+template <typename Function>
+Function* pluginFunction(const char* name) {
+    static void* const plugin = dlopen("libopencv_oclreg_imgcodecs.so", RTLD_LAZY);
+    if (plugin == nullptr)
+        fail("photographs other than PNG and JPEG need OpenCV's imgcodecs, and libopencv_oclreg_imgcodecs.so is "
+             "not built or cannot be loaded");
+    return reinterpret_cast<Function*>(dlsym(plugin, name));
+}
+
+} // namespace
+
+Mat decodeWithImgcodecs(const std::string& bytes) {
+    Mat pixels;
+    pluginFunction<decltype(oclregDecodePhotograph)>("oclregDecodePhotograph")(bytes, pixels);
+    if (pixels.empty())
+        fail("it is truncated, or not the kind of image that its name says");
+    return pixels;
+}
+
+std::string encodeWithImgcodecs(const std::string& extension, const Mat& pixels) {
+    std::string bytes;
+    pluginFunction<decltype(oclregEncodePhotograph)>("oclregEncodePhotograph")(extension, pixels, bytes);
+    if (bytes.empty())
+        fail("OpenCV's imgcodecs cannot encode it");
+    return bytes;
+}
+
+} // namespace cv::oclreg::detail

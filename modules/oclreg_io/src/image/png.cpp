@@ -1,0 +1,115 @@
+#include "../file/compression.hpp"
+#include "formats.hpp"
+#include "long_jump.hpp"
+#include "raw.hpp"
+
+#include <array>
+#include <cstring>
+#include <libdeflate.h>
+#include <png.h>
+
+namespace cv::oclreg::detail {
+
+namespace {
+
+struct PngReader {
+    explicit PngReader(std::string_view bytes) : rest(bytes) {
+        const auto onError = [](png_structp png, png_const_charp message) {
+            static_cast<LongJump*>(png_get_error_ptr(png))->abort(message);
+        };
+        png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &errors, onError, [](png_structp, png_const_charp) {});
+        info = png_create_info_struct(png);
+        CV_Assert(info);
+        png_set_read_fn(png, &rest, [](png_structp png, png_bytep to, size_t count) {
+            auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(png));
+            if (count > rest.size())
+                png_error(png, "the file is truncated");
+            std::memcpy(to, rest.data(), count);
+            rest.remove_prefix(count);
+        });
+    }
+    PngReader(const PngReader&) = delete;
+    PngReader& operator=(const PngReader&) = delete;
+    ~PngReader() { png_destroy_read_struct(&png, &info, nullptr); }
+
+    LongJump errors;
+    std::string_view rest;
+    png_structp png;
+    png_infop info;
+};
+
+std::string bigEndian(size_t value) {
+    std::string bytes(4, '\0');
+    png_save_uint_32(reinterpret_cast<png_bytep>(bytes.data()), static_cast<png_uint_32>(value));
+    return bytes;
+}
+
+void appendChunk(std::string& file, const char* name, std::string_view data) {
+    file += bigEndian(data.size());
+    const size_t start = file.size();
+    file.append(name).append(data);
+    file += bigEndian(libdeflate_crc32(0, &file[start], file.size() - start));
+}
+
+/// Each row is a filter code and then its bytewise differences from the row above.
+std::string filterRows(const Mat& pixels) {
+    const size_t rowBytes = pixels.cols * pixels.elemSize();
+    const size_t flip = pixels.depth() == CV_16U && !hostIsBigEndian() ? 1 : 0;
+    std::string rows((rowBytes + 1) * pixels.rows, PNG_FILTER_VALUE_UP);
+    const std::vector<uchar> zeros(rowBytes);
+    for (int y = 0; y < pixels.rows; ++y) {
+        const uchar *row = pixels.ptr(y), *above = y > 0 ? pixels.ptr(y - 1) : zeros.data();
+        char* to = &rows[y * (rowBytes + 1) + 1];
+        for (size_t i = 0; i < rowBytes; ++i)
+            to[i] = static_cast<char>(row[i] - above[i]);
+        for (size_t i = 0; flip != 0 && i < rowBytes; i += 2)
+            std::swap(to[i], to[i + 1]);
+    }
+    return rows;
+}
+
+} // namespace
+
+Mat decodePng(const std::string& bytes) {
+    PngReader reader(bytes);
+    png_structp png = reader.png;
+    png_infop info = reader.info;
+    size_t storedBytes = 0;
+    reader.errors.run("bad PNG header", [&] {
+        png_read_info(png, info);
+        storedBytes = png_get_rowbytes(png, info) * png_get_image_height(png, info);
+        if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE)
+            png_set_palette_to_rgb(png);
+        else if (png_get_bit_depth(png, info) < 8)
+            png_set_expand_gray_1_2_4_to_8(png);
+        if (!hostIsBigEndian())
+            png_set_swap(png);
+        png_set_interlace_handling(png);
+        png_read_update_info(png, info);
+    });
+    requireInflatable(bytes.size(), storedBytes);
+    Mat pixels(static_cast<int>(png_get_image_height(png, info)), static_cast<int>(png_get_image_width(png, info)),
+               CV_MAKETYPE(png_get_bit_depth(png, info) == 16 ? CV_16U : CV_8U, png_get_channels(png, info)));
+    std::vector<png_bytep> rows(pixels.rows);
+    for (int y = 0; y < pixels.rows; ++y)
+        rows[y] = pixels.ptr(y);
+    reader.errors.run("bad PNG data", [&] { png_read_image(png, rows.data()); });
+    return pixels;
+}
+
+// Written here, and not by libpng, so that libdeflate can compress it.
+std::string encodePng(const Mat& pixels) {
+    constexpr std::array<char, 4> colourTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB,
+                                              PNG_COLOR_TYPE_RGBA};
+    const std::string modes{static_cast<char>(8 * pixels.elemSize1()), colourTypes.at(pixels.channels() - 1), 0, 0, 0};
+    std::string file = "\x89PNG\r\n\x1A\n";
+    appendChunk(file, "IHDR", bigEndian(pixels.cols) + bigEndian(pixels.rows) + modes);
+    const std::string stream = deflateZlib(filterRows(pixels));
+    std::string unused;
+    for (const Run& chunk : inChunks({stream}))
+        appendChunk(file, "IDAT", chunk.bytes(unused));
+    appendChunk(file, "IEND", {});
+    return file;
+}
+
+} // namespace cv::oclreg::detail

@@ -1,0 +1,175 @@
+#include "scratch.hpp"
+
+#include <cstring>
+
+namespace opencv_test {
+namespace {
+
+void expectRoundTrip(const Image& image, const std::string& name, bool compress = false) {
+    SCOPED_TRACE(name + ": " + image.toString());
+    const Scratch scratch;
+    writeImage(scratch / name, image, compress);
+    const Image back = readImage(scratch / name);
+    EXPECT_TRUE(back.geometry().matches(image.geometry()));
+    EXPECT_EQ(nameOf(back.pixelType()), nameOf(image.pixelType()));
+    EXPECT_EQ(back.channels(), image.channels());
+    ASSERT_EQ(back.frameAxes().size(), image.frameAxes().size());
+    for (size_t axis = 0; axis < image.frameAxes().size(); ++axis) {
+        EXPECT_EQ(back.frameAxes()[axis].spacing, image.frameAxes()[axis].spacing);
+        EXPECT_EQ(back.frameAxes()[axis].origin, image.frameAxes()[axis].origin);
+    }
+    EXPECT_TRUE(bytesOf(back) == bytesOf(image));
+}
+
+/// `bytes` with a value put in at `offset`.
+template <typename Value>
+std::string patched(std::string bytes, size_t offset, Value value) {
+    std::memcpy(&bytes[offset], &value, sizeof value);
+    return bytes;
+}
+
+TEST(ImageFiles, RoundTripKeepsValuesTypeAndGeometry) {
+    for (const char* name : {"a.nii", "a.nii.gz", "a.hdr", "a.img.gz", "A.HDR", "a.mha", "é b.mhd"})
+        for (int type = 0; type <= static_cast<int>(PixelType::UInt64); ++type)
+            for (const int channels : {1, 2, 3})
+                for (const int slices : {0, 1, 4})
+                    if (static_cast<PixelType>(type) != PixelType::Float16)
+                        expectRoundTrip(
+                            randomImage(obliqueGrid({7, 5, slices}), static_cast<PixelType>(type), channels), name,
+                            slices == 1);
+}
+
+TEST(ImageFiles, RoundTripKeepsFramesShearAndLongAxes) {
+    Geometry sheared = obliqueGrid({4, 5, 6});
+    sheared.direction = Matx33d(1, 0, 0.6, 0, -1, 0, 0, 0, 0.8);
+    for (const char* name : {"a.nii.gz", "a.hdr", "a.mha"}) {
+        expectRoundTrip(randomImage(obliqueGrid({4, 5, 6}), PixelType::Int16, 1, {{3, 2.5, 10}, {2, 4, 0}}), name);
+        expectRoundTrip(randomImage(obliqueGrid({4, 5, 6}), PixelType::Float32, 3, {{3, 2.5, 10}}), name);
+        expectRoundTrip(randomImage(sheared, PixelType::UInt8), name);
+        expectRoundTrip(randomImage(Geometry(Size(100000, 4)), PixelType::Float32, 2), name);
+    }
+}
+
+TEST(ImageFiles, HalfFloatsAreWrittenAsFloats) {
+    const Scratch scratch;
+    Mat half;
+    Mat(3, 4, CV_32F, Scalar(1.5)).convertTo(half, CV_16F);
+    writeImage(scratch / "a.nii", Image(half));
+    EXPECT_EQ(readImage(scratch / "a.nii").mat().at<float>(2, 3), 1.5F);
+}
+
+TEST(ImageFiles, Photographs) {
+    const Geometry grid(Size(37, 21));
+    for (int channels = 1; channels <= 4; ++channels)
+        for (const PixelType type : {PixelType::UInt8, PixelType::UInt16})
+            expectRoundTrip(randomImage(grid, type, channels), "a.png");
+
+    const Scratch scratch;
+    const Mat orange(21, 37, CV_8UC3, Scalar(250, 120, 10));
+    writeImage(scratch / "a.jpg", Image(orange));
+    EXPECT_LE(cv::norm(readImage(scratch.write("misnamed.png", scratch.read("a.jpg"))).mat(), orange, NORM_INF), 2);
+    EXPECT_CV_ERROR(writeImage(scratch / "a.png", randomImage(grid, PixelType::Float32)), "cannot hold float32");
+    EXPECT_CV_ERROR(writeImage(scratch / "a.png", randomImage(obliqueGrid({2, 2, 2}), PixelType::UInt8)),
+                    "one 2D image");
+}
+
+TEST(ImageFiles, BigEndianMetaImageWithWindowsLineEnds) {
+    const Scratch scratch;
+    scratch.write("b.raw", std::string("skip\x01\x02\xFF\xFE", 8));
+    const Image image = readImage(scratch.write("b.mhd", "NDims = 2\r\nDimSize = 2 1\r\nElementSize = 2 3\r\n"
+                                                         "ElementByteOrderMSB = True\r\nHeaderSize = -1\r\n"
+                                                         "ElementType = MET_SHORT\r\nElementDataFile = b.raw"));
+    EXPECT_EQ(image.mat().at<short>(0), 258);
+    EXPECT_EQ(image.mat().at<short>(1), -2);
+    EXPECT_EQ(image.geometry().spacing[1], 3);
+}
+
+TEST(ImageFiles, TruncatedFilesAreNamed) {
+    const Scratch scratch;
+    for (const std::string name : {"a.nii", "a.nii.gz", "a.mha", "a.png", "a.jpg"}) {
+        writeImage(scratch / name, randomImage(Geometry(Size(900, 700)), PixelType::UInt8), true);
+        const std::string whole = scratch.read(name);
+        EXPECT_CV_ERROR(readImage(scratch.write(name, whole.substr(0, whole.size() / 2))), "truncated");
+        for (const size_t kept : {size_t{0}, size_t{5}, size_t{100}, whole.size() - 20})
+            EXPECT_CV_ERROR(readImage(scratch.write(name, whole.substr(0, kept))), name);
+    }
+}
+
+TEST(ImageFiles, ContradictoryHeadersAreNamed) {
+    const Scratch scratch;
+    writeImage(scratch / "a.nii", randomImage(obliqueGrid({4, 5, 6}), PixelType::Int16));
+    const std::string good = scratch.read("a.nii");
+    const auto read = [&](const std::string& bytes) { return readImage(scratch.write("a.nii", bytes)); };
+    constexpr size_t dim = 40, datatype = 70;
+    EXPECT_CV_ERROR(read(patched(good, dim + 2, Vec3s::all(30000))), "truncated");
+    EXPECT_CV_ERROR(read(patched<short>(good, dim + 4, -5)), "size -5");
+    EXPECT_CV_ERROR(read(patched<short>(good, dim, 9)), "9 dimensions");
+    EXPECT_CV_ERROR(read(patched<short>(good, datatype, 32)), "COMPLEX64");
+    EXPECT_CV_ERROR(read("<html>Not found</html>"), "NIfTI header");
+    EXPECT_CV_ERROR(readImage(scratch / "none.nii"), "none.nii: cannot be read");
+    EXPECT_CV_ERROR(readImage(scratch.write("a.xyz", "1")), "supported image format");
+
+    const std::string header = "NDims = 2\nElementType = MET_UCHAR\nDimSize = 2 ";
+    EXPECT_CV_ERROR(readImage(scratch.write("a.mhd", header + "2\nElementDataFile = gone.raw\n")), "gone.raw");
+    EXPECT_CV_ERROR(readImage(scratch.write("a.mha", header + "2 2\nElementDataFile = LOCAL\n12345678")), "NDims is 2");
+}
+
+TEST(ImageFiles, AFailedWriteLeavesTheOldFile) {
+    const Scratch scratch;
+    scratch.write("a.img", "old");
+    fs::create_directory(scratch / "a.hdr");
+    EXPECT_CV_ERROR(writeImage(scratch / "a.img", randomImage(Geometry(Size(4, 4)), PixelType::UInt8)), "regular file");
+    EXPECT_EQ(scratch.read("a.img"), "old");
+    EXPECT_EQ(scratch.countFiles(), 2);
+}
+
+TEST(ImageFiles, InputsAreProtected) {
+    const Scratch scratch;
+    const Image image = randomImage(Geometry(Size(4, 4)), PixelType::UInt8);
+    for (const char* name : {"a.nii", "b.hdr", "c.mhd"})
+        writeImage(scratch / name, image);
+    fs::create_symlink(scratch / "a.nii", scratch / "link.nii");
+    fs::rename(scratch / "c.mhd", scratch / "d.mhd");
+    const std::vector<String> inputs{scratch / "a.nii", scratch / "b.hdr", scratch / "d.mhd"};
+    for (const char* output : {"./a.nii", "link.nii", "b.img", "c.mhd"})
+        EXPECT_CV_ERROR(checkOutput(scratch / output, inputs), "would overwrite the input");
+    EXPECT_NO_THROW(checkOutput(scratch / "a.nii.gz", inputs));
+    EXPECT_CV_ERROR(checkOutput(scratch / "absent/a.nii", inputs), "folder");
+}
+
+TEST(ImageFiles, OtherProgramsFilesReadAsInItk) {
+    TEST_DATA_OR_SKIP(folder, "formats");
+    const Table table = readTable(folder + "/images.csv", {"file", "size"});
+    for (const Table::Row& row : table.rows) {
+        if (imageExtension(row.cells[0]).empty())
+            continue;
+        SCOPED_TRACE(row.cells[0]);
+        const Image image = readImage(folder + "/" + row.cells[0]);
+        const Geometry& grid = image.geometry();
+        const std::vector<double> size = numbersIn(table, row, "size");
+        if (size.empty()) // ITK refuses NIfTI-2.
+            continue;
+        ASSERT_EQ(grid.dims + image.frameAxes().size(), size.size());
+        EXPECT_EQ(image.channels(), numbersIn(table, row, "components")[0]);
+        for (int axis = 0; axis < grid.dims; ++axis) {
+            EXPECT_EQ(grid.size[axis], size[axis]);
+            EXPECT_NEAR(grid.spacing[axis], numbersIn(table, row, "spacing")[axis], 1e-6);
+            EXPECT_NEAR(grid.origin[axis], numbersIn(table, row, "origin_lps")[axis], 1e-5);
+            for (int r = 0; r < grid.dims; ++r)
+                EXPECT_NEAR(grid.direction(r, axis),
+                            numbersIn(table, row, "direction_row_major")[r * size.size() + axis], 1e-6);
+        }
+        for (size_t axis = 3; axis < size.size(); ++axis)
+            EXPECT_NEAR(image.frameAxes()[axis - 3].spacing, numbersIn(table, row, "spacing")[axis], 1e-6);
+        if (image.pixelType() == PixelType::Int64)
+            continue;
+        Mat values;
+        image.mat().reshape(1).convertTo(values, CV_32F);
+        patchNaNs(values); // ITK turns NaN into 0.
+        const double expected = numbersIn(table, row, "mean")[0];
+        EXPECT_NEAR(cv::mean(values)[0], expected, 1e-5 * (1 + std::abs(expected)));
+    }
+}
+
+} // namespace
+} // namespace opencv_test
