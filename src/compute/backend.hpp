@@ -35,7 +35,8 @@ struct Argument {
     const char* variant = nullptr;
 };
 
-enum class Schedule { Map, Reduce, Separable };
+/// Tasks is for schedules that cut up their own work: grid.size[0] CPU calls, or work groups of grid.size[1] items.
+enum class Schedule { Map, Reduce, Separable, Tasks };
 
 class Backend {
 public:

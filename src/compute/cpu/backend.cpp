@@ -40,6 +40,7 @@ struct Tiling {
     Vec3i box;
     Vec3i count;
 
+    explicit Tiling(int tasks) : box(1, 1, 1), count(tasks, 1, 1) {}
     Tiling(const Grid& grid, const Vec3i& most) {
         for (int axis = 0; axis < 3; ++axis) {
             box[axis] = divUp(grid.size[axis], divUp(grid.size[axis], std::max(most[axis], 1)));
@@ -111,7 +112,9 @@ public:
             if ((buffer ? sizeof(void*) : arguments[k].size) != kernel.argumentSizes[k])
                 CV_Error_(Error::StsInternal, ("argument %zu of kernel %s has the wrong size", k, id.name));
         }
-        const Tiling tiling = schedule == Schedule::Separable ? separableTiling(grid) : mapTiling(grid);
+        const Tiling tiling = schedule == Schedule::Tasks       ? Tiling(grid.size[0])
+                              : schedule == Schedule::Separable ? separableTiling(grid)
+                                                                : mapTiling(grid);
         parallel_for_(Range(0, tiling.perBatch() * grid.batch), [&](const Range& range) {
             // Decaying sums reach denormals, which many processors handle a hundred times more slowly.
             const details::FPDenormalsIgnoreHintScope flushDenormals;

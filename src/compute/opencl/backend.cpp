@@ -56,11 +56,15 @@ public:
 
 private:
     static Shape groupShape(Schedule schedule, const Grid& grid) {
+        if (schedule == Schedule::Tasks)
+            return {static_cast<size_t>(grid.size[1]), 1, 1};
         const bool line = schedule == Schedule::Reduce || (schedule == Schedule::Map && grid.size[1] < GROUP_Y);
         return line ? Shape{GROUP_ITEMS, 1, 1} : Shape{GROUP_X, GROUP_Y, 1};
     }
 
     Shape groupCounts(Schedule schedule, const Grid& grid, const Shape& local) const {
+        if (schedule == Schedule::Tasks)
+            return {static_cast<size_t>(grid.size[0]), 1, 1};
         if (schedule == Schedule::Reduce)
             return {static_cast<size_t>(parts(grid)), 1, 1};
         Shape groups = {divUp(static_cast<size_t>(grid.size[0]), local[0]),
