@@ -4,6 +4,8 @@
 #include "context/transfer.hpp"
 #include "opencv2/oclreg/context.hpp"
 
+#include <opencv2/core/bufferpool.hpp>
+
 namespace cv::oclreg {
 namespace detail {
 namespace {
@@ -19,14 +21,35 @@ void asOwner(const UMatData* data, Operation operation) {
     order.publish();
 }
 
+/// A box as OpenCV describes it to an allocator: the last axis counts bytes, whatever its step says.
+Place hostBox(const void* start, int dims, const size_t* steps) {
+    Place place;
+    place.host = static_cast<uchar*>(const_cast<void*>(start));
+    place.steps.assign(steps, steps + dims - 1);
+    place.steps.push_back(1);
+    return place;
+}
+
+Place bufferBox(UMatData* data, int dims, const size_t* index, const size_t* steps) {
+    Place place = hostBox(nullptr, dims, steps);
+    place.setData(data);
+    for (int axis = 0; axis < dims; ++axis)
+        place.offset += index[axis] * place.steps[axis];
+    return place;
+}
+
 /// OpenCV's allocator does the allocating and mapping. Transfers are ours, because its own lose the pitch of slices.
 class OwningAllocator final : public MatAllocator {
 public:
     UMatData* allocate(int dims, const int* sizes, int type, void* host, size_t* step, AccessFlag access,
                        UMatUsageFlags usage) const override {
         UMatData* data = stock_->allocate(dims, sizes, type, host, step, access, usage);
-        if (data && data->currAllocator == stock_)
-            setOwner(data, ExecutionContext::getCurrent());
+        if (!data || data->currAllocator != stock_)
+            return data;
+        const ExecutionContext& owner = ExecutionContext::getCurrent();
+        if (stock_->getBufferPoolController()->getMaxReservedSize() > 0) // Another queue may not be done with it.
+            QueueOrder(contextOf(owner), queueOf(owner)).await(data);
+        setOwner(data, owner);
         return data;
     }
 
@@ -52,17 +75,17 @@ public:
 
     void download(UMatData* src, void* dst, int dims, const size_t size[], const size_t srcIndex[],
                   const size_t srcStep[], const size_t dstStep[]) const override {
-        transfer(Place(src, dims, srcIndex, srcStep), Place(dst, dims, dstStep), {size, size + dims});
+        transfer(bufferBox(src, dims, srcIndex, srcStep), hostBox(dst, dims, dstStep), {size, size + dims});
     }
 
     void upload(UMatData* dst, const void* src, int dims, const size_t size[], const size_t dstIndex[],
                 const size_t dstStep[], const size_t srcStep[]) const override {
-        transfer(Place(src, dims, srcStep), Place(dst, dims, dstIndex, dstStep), {size, size + dims});
+        transfer(hostBox(src, dims, srcStep), bufferBox(dst, dims, dstIndex, dstStep), {size, size + dims});
     }
 
     void copy(UMatData* src, UMatData* dst, int dims, const size_t size[], const size_t srcIndex[],
               const size_t srcStep[], const size_t dstIndex[], const size_t dstStep[], bool sync) const override {
-        transfer(Place(src, dims, srcIndex, srcStep), Place(dst, dims, dstIndex, dstStep), {size, size + dims});
+        transfer(bufferBox(src, dims, srcIndex, srcStep), bufferBox(dst, dims, dstIndex, dstStep), {size, size + dims});
         if (sync)
             ownerOf(dst).getQueue().finish();
     }

@@ -7,6 +7,13 @@
 
 namespace cv::oclreg::detail {
 
+/// The work items of a launch. A `local` of zeros lets the driver choose.
+struct WorkSize {
+    cl_uint dims;
+    std::array<size_t, 3> global;
+    std::array<size_t, 3> local;
+};
+
 /// The checks and the ordering that every launch gets, whether it comes from a Launcher or from the public Kernel.
 class BoundKernel {
 public:
@@ -22,12 +29,15 @@ public:
 
     /// Keeps the buffer alive until the argument is set again.
     void setBuffer(size_t index, const UMat& buffer, bool written);
+    void unset(size_t index) { arguments_[index].isSet = false; }
     /// A null `value` asks for local memory.
     void setValue(size_t index, const void* value, size_t bytes);
 
     /// Enqueues on `queue`, which is one of this context. `done`, unless null, receives an event.
-    void enqueue(cl_command_queue queue, const std::array<size_t, 3>& global, const std::array<size_t, 3>& local,
-                 cl_event* done);
+    void enqueue(cl_command_queue queue, const WorkSize& size, cl_event* done);
+
+    /// Names an argument and its kernel in an error message.
+    std::string describeArgument(size_t index) const;
 
 private:
     struct Argument {
@@ -35,9 +45,6 @@ private:
         bool written = false;
         bool isSet = false;
     };
-
-    std::string describeArgument(size_t index) const;
-    void pass(size_t index, const void* value, size_t bytes);
 
     ExecutionContext context_;
     KernelPool& pool_;

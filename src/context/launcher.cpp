@@ -25,10 +25,15 @@ BoundKernel::~BoundKernel() {
 }
 
 std::string BoundKernel::describeArgument(size_t index) const {
-    return format("argument %zu of kernel '%s'", index, name().c_str());
+    // Only a program that was built to keep its arguments' names has them.
+    std::array<char, 256> known{};
+    const bool isNamed = OCLREG_CL(clGetKernelArgInfo)(handle(), static_cast<cl_uint>(index), CL_KERNEL_ARG_NAME,
+                                                       known.size() - 1, known.data(), nullptr) == CL_SUCCESS;
+    const std::string argument = isNamed ? format("'%s'", known.data()) : std::to_string(index);
+    return "argument " + argument + " of kernel '" + name() + "'";
 }
 
-void BoundKernel::pass(size_t index, const void* value, size_t bytes) {
+void BoundKernel::setValue(size_t index, const void* value, size_t bytes) {
     const cl_int status = OCLREG_CL(clSetKernelArg)(handle(), static_cast<cl_uint>(index), bytes, value);
     if (status != CL_SUCCESS)
         check(status, ("setting " + describeArgument(index)).c_str());
@@ -39,17 +44,13 @@ void BoundKernel::setBuffer(size_t index, const UMat& buffer, bool written) {
     void* memory = buffer.empty() ? nullptr : buffer.u->handle;
     if (!buffer.empty() && contextOf(buffer.u) != contextOf(context_))
         requireContext(buffer.u, contextOf(context_), describeArgument(index));
-    pass(index, &memory, sizeof(memory));
+    setValue(index, &memory, sizeof(memory));
     arguments_[index].buffer = buffer;
     arguments_[index].written = written;
 }
 
-void BoundKernel::setValue(size_t index, const void* value, size_t bytes) {
-    pass(index, value, bytes);
-}
-
-void BoundKernel::enqueue(cl_command_queue queue, const std::array<size_t, 3>& global,
-                          const std::array<size_t, 3>& local, cl_event* done) {
+void BoundKernel::enqueue(cl_command_queue queue, const WorkSize& size, cl_event* done) {
+    const auto& [dims, global, local] = size;
     QueueOrder order(contextOf(context_), queue);
     order.await(context_);
     bool usesHostMemory = false;
@@ -58,6 +59,9 @@ void BoundKernel::enqueue(cl_command_queue queue, const std::array<size_t, 3>& g
         if (!argument.isSet)
             CV_Error(Error::StsBadArg, describeArgument(index) + " is not set");
         if (UMatData* data = argument.buffer.u) {
+            if (data->refcount != 0)
+                CV_Error(Error::StsBadArg,
+                         describeArgument(index) + " is mapped: release the Mat from its getMat() first");
             bufferOf(data, argument.written);
             order.await(data);
             usesHostMemory |= data->tempUMat();
@@ -68,7 +72,7 @@ void BoundKernel::enqueue(cl_command_queue queue, const std::array<size_t, 3>& g
         OCLREG_CALL(clEnqueueMarkerWithWaitList, queue, 0, nullptr, done);
         return;
     }
-    const cl_int status = OCLREG_CL(clEnqueueNDRangeKernel)(queue, handle(), 3, nullptr, global.data(),
+    const cl_int status = OCLREG_CL(clEnqueueNDRangeKernel)(queue, handle(), dims, nullptr, global.data(),
                                                             local[0] ? local.data() : nullptr, 0, nullptr, done);
     if (status != CL_SUCCESS)
         check(status, format("launching '%s' over %zu x %zu x %zu in groups of %zu x %zu x %zu", name().c_str(),
@@ -98,7 +102,7 @@ void Launcher::setValue(int index, const void* value, size_t bytes) {
 }
 
 void Launcher::run(const std::array<size_t, 3>& global, const std::array<size_t, 3>& local) {
-    impl_->enqueue(queueOf(impl_->context()), global, local, nullptr);
+    impl_->enqueue(queueOf(impl_->context()), {3, global, local}, nullptr);
 }
 
 } // namespace cv::oclreg::detail

@@ -1,15 +1,11 @@
 // The rules for where a call's output lives.
 #pragma once
 
-#include <opencv2/core.hpp>
-#include <vector>
+#include "context/place.hpp"
 
 namespace cv::oclreg::detail {
 
-/// The sizes of an array, outermost first.
-CV_EXPORTS std::vector<int> sizesOf(InputArray array);
-
-/// Throws, naming the argument and both contexts, if `array` is a UMat on a device outside the current context.
+/// Throws, naming the argument and both contexts, if this thread uses OpenCL and `array` is in another context.
 CV_EXPORTS void requireCurrent(InputArray array, const char* argument);
 
 /// `dst.create`, except that an allocated UMat of another context is an error, and a new one knows its owner and never

@@ -1,7 +1,7 @@
 #include "context/ownership.hpp"
 
 #include "context/queues.hpp"
-#include "opencv2/oclreg/context.hpp"
+#include "context/selection.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -59,8 +59,6 @@ void requireContext(const UMatData* data, cl_context expected, const std::string
 
 cl_mem bufferOf(UMatData* data, bool written) {
     const std::lock_guard lock(*data);
-    if (data->refcount != 0)
-        CV_Error(Error::StsBadArg, "a UMat cannot be used on its device while a Mat from its getMat() is alive");
     if (data->deviceCopyObsolete()) {
         const ContextScope scope(ownerOf(data));
         data->currAllocator->unmap(data);
@@ -100,6 +98,17 @@ ocl::OpenCLExecutionContext ownerOf(const UMat& m) {
 
 bool isCompatible(const UMat& m, const ocl::OpenCLExecutionContext& context) {
     return !context.empty() && detail::contextOf(m.u) == detail::contextOf(context);
+}
+
+void requireCurrent(const std::vector<UMat>& arrays) {
+    const ocl::OpenCLExecutionContext current = detail::currentContext();
+    for (size_t i = 0; i < arrays.size(); ++i) {
+        if (arrays[i].empty())
+            continue;
+        detail::requireContext(arrays[i].u, detail::contextOf(current), format("array %zu", i));
+        if (!current.empty())
+            detail::QueueOrder(detail::contextOf(current), detail::queueOf(current)).await(arrays[i].u);
+    }
 }
 
 void adopt(UMat& m, const ocl::OpenCLExecutionContext& owner) {

@@ -25,7 +25,7 @@ ExecutionContext ownerOf(const UMatData* data);
 /// Throws, naming the argument and both contexts, unless `data` belongs to `expected`.
 void requireContext(const UMatData* data, cl_context expected, const std::string& argument);
 
-/// The buffer, for commands on the device: any newer host copy is written to it first. Throws while it is mapped.
+/// The buffer, for commands on the device: any newer host copy is written to it first. It must not be mapped.
 cl_mem bufferOf(UMatData* data, bool written);
 
 /// Orders the commands that one queue gets against the other queues that may use the same buffers. These are the

@@ -31,12 +31,6 @@ Registry& registry() {
     return *instance;
 }
 
-/// OpenCV finds its wrappers by the address of the cl_context, and releases that before it forgets the wrapper. This
-/// reference outlives both, so another thread's new context cannot get the address while the dying wrapper is listed.
-struct AddressReservation : ocl::Context::UserContext {
-    Handle<cl_context> context;
-};
-
 } // namespace
 
 void remember(const ExecutionContext& context) {
@@ -66,8 +60,6 @@ ExecutionContext newQueueIn(cl_context context) {
     const ocl::Context wrapper = ocl::Context::fromHandle(context);
     ExecutionContext made = ExecutionContext::create(wrapper, wrapper.device(0));
     made.useOpenCL(); // Evaluated lazily and without a lock, so do it before other threads see the context.
-    OCLREG_CALL(clRetainContext, context);
-    stateOf<AddressReservation>(made)->context.reset(context);
     remember(made);
     return made;
 }

@@ -1,6 +1,6 @@
 #include "opencv2/oclreg/image.hpp"
 
-#include "context/outputs.hpp"
+#include "context/place.hpp"
 #include "image/arrays.hpp"
 #include "image/pixels.hpp"
 
@@ -38,7 +38,7 @@ Image::Image(InputArray pixels, const Geometry& geometry) {
     }
     type_ = pixelTypeOf(pixels.depth());
     channels_ = pixels.channels();
-    pixels_ = std::make_shared<detail::Pixels>(pixels);
+    pixels_ = detail::Pixels::wrap(pixels);
 }
 
 Image::Image(const Geometry& geometry, PixelType type, int channels, const std::vector<FrameAxis>& frameAxes)

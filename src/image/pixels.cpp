@@ -1,28 +1,79 @@
 #include "image/pixels.hpp"
 
-#include "context/outputs.hpp"
 #include "context/queues.hpp"
 #include "context/transfer.hpp"
+#include "image/directory.hpp"
 #include "image/host_memory.hpp"
 #include "opencv2/oclreg/context.hpp"
 
 #include <algorithm>
+#include <opencv2/core/utils/logger.hpp>
 
 namespace cv::oclreg::detail {
 
+namespace {
+
+/// A Mat over a UMat in host memory, which may outlive the UMat as one from getMat() may not.
+Mat shareHostMemory(const UMat& source) {
+    Mat m(source.dims, source.size.p, source.type(), source.u->data + source.offset, source.step.p);
+    m.u = new UMatData(Mat::getStdAllocator());
+    m.u->flags = UMatData::USER_ALLOCATED;
+    m.u->data = m.u->origdata = source.u->data;
+    m.u->size = source.u->size;
+    m.u->allocatorContext = std::make_shared<UMat>(source);
+    m.addref();
+    return m;
+}
+
+} // namespace
+
 Pixels::Pixels(std::vector<int> sizes, int type) : sizes_(std::move(sizes)), type_(type) {}
 
-Pixels::Pixels(InputArray wrapped) : Pixels(sizesOf(wrapped), wrapped.type()) {
-    Copy copy;
-    if (wrapped.isUMat()) {
-        copy.device = wrapped.getUMat();
-        copy.context = ownerOf(copy.device);
+Pixels::~Pixels() {
+    for (Copy& copy : copies_) {
+        // Memory that is not reference-counted may be gone by now.
+        const UMatData* data = copy.context.empty() ? copy.host.u : copy.device.u;
+        if (!copy.wrapped || copy.fresh || !data)
+            continue;
+        try {
+            refresh(copy);
+        } catch (const std::exception& error) {
+            CV_LOG_ERROR(nullptr, "an image could not write back to the array that it wraps: " << error.what());
+        }
     }
-    if (copy.context.empty())
-        copy.host = wrapped.getMat();
+}
+
+std::shared_ptr<Pixels> Pixels::wrap(InputArray array) {
+    Copy copy;
+    if (array.isUMat())
+        copy.context = ownerOf(array.getUMat());
+    if (!copy.context.empty())
+        copy.device = array.getUMat();
+    else
+        copy.host = array.isUMat() ? shareHostMemory(array.getUMat()) : array.getMat();
+
+    std::shared_ptr<Pixels> pixels = findPixels(copy.array());
+    if (pixels && pixels->rewrap(copy.array()))
+        return pixels;
+    pixels = std::make_shared<Pixels>(sizesOf(copy.array()), array.type());
+    const std::lock_guard lock(pixels->mutex_);
+    copy.listing = listArray(copy.array(), pixels);
     copy.fresh = copy.wrapped = true;
-    home_ = copy.context;
-    copies_.push_back(copy);
+    pixels->home_ = copy.context;
+    pixels->copies_.push_back(copy);
+    return pixels;
+}
+
+bool Pixels::rewrap(InputArray array) {
+    const std::lock_guard lock(mutex_);
+    const auto found = std::find_if(copies_.begin(), copies_.end(),
+                                    [&](const Copy& copy) { return isSameArray(copy.array(), array); });
+    if (found == copies_.end())
+        return false;
+    found->wrapped = true;
+    if (found->fresh) // The caller may have refilled the array since the other copies were made.
+        markWritten(Copy(*found));
+    return true;
 }
 
 Mat Pixels::onHost(Access access) {
@@ -37,10 +88,9 @@ UMat Pixels::inContext(const ExecutionContext& context, Access access) {
 
 Pixels::Copy Pixels::acquire(const ExecutionContext& context, Access access) {
     const std::lock_guard lock(mutex_);
-    const auto isWanted = [&](const Copy& copy) {
-        return contextOf(copy.context) == contextOf(context) && copy.isContinuous();
-    };
-    const auto found = std::find_if(copies_.begin(), copies_.end(), isWanted);
+    const auto found = std::find_if(copies_.begin(), copies_.end(), [&](const Copy& copy) {
+        return contextOf(copy.context) == contextOf(context) && copy.array().isContinuous();
+    });
     Copy copy = found != copies_.end() ? *found : Copy();
     if (found == copies_.end()) {
         copy.context = context;
@@ -48,6 +98,7 @@ Pixels::Copy Pixels::acquire(const ExecutionContext& context, Access access) {
             copy.host = allocateHost(sizes_, type_);
         else
             copy.device = allocate(context, sizes_, type_);
+        copy.listing = listArray(copy.array(), weak_from_this());
     }
     if (access != Access::Overwrite)
         refresh(copy);
@@ -57,16 +108,18 @@ Pixels::Copy Pixels::acquire(const ExecutionContext& context, Access access) {
         *found = copy;
     else
         copies_.push_back(copy);
-    if (access != Access::Read) {
-        home_ = context;
-        for (Copy& other : copies_)
-            other.fresh = isWanted(other);
-        const auto isWaste = [&](const Copy& other) {
-            return !other.fresh && !other.wrapped && !other.context.empty() && !keepStale_;
-        };
-        copies_.erase(std::remove_if(copies_.begin(), copies_.end(), isWaste), copies_.end());
-    }
+    if (access != Access::Read)
+        markWritten(copy);
     return copy;
+}
+
+void Pixels::markWritten(const Copy& written) {
+    home_ = written.context;
+    for (Copy& copy : copies_)
+        copy.fresh = isSameArray(copy.array(), written.array());
+    const auto isWaste = [&](const Copy& copy) { return !copy.fresh && !copy.wrapped && !copy.context.empty(); };
+    if (!keepStale_)
+        copies_.erase(std::remove_if(copies_.begin(), copies_.end(), isWaste), copies_.end());
 }
 
 void Pixels::refresh(Copy& copy) {

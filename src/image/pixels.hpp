@@ -8,15 +8,21 @@
 namespace cv::oclreg::detail {
 
 /// Thread-safe. State changes only after a transfer has succeeded, so an exception leaves it as it was.
-class Pixels {
+class Pixels : public std::enable_shared_from_this<Pixels> {
 public:
     /// Allocates nothing yet.
     Pixels(std::vector<int> sizes, int type);
-    /// Starts from the caller's array, which flush() keeps up to date.
-    explicit Pixels(InputArray wrapped);
+    /// Writes back to the wrapped arrays.
+    ~Pixels();
+    Pixels(const Pixels&) = delete;
+    Pixels& operator=(const Pixels&) = delete;
+
+    /// The pixels that the caller's array holds. They are those of another image if it has that array as a copy.
+    static std::shared_ptr<Pixels> wrap(InputArray array);
 
     Mat onHost(Access access);
     UMat inContext(const ocl::OpenCLExecutionContext& context, Access access);
+    /// Brings the wrapped arrays up to date.
     void flush();
 
     ocl::OpenCLExecutionContext home() const;
@@ -26,18 +32,20 @@ public:
 
 private:
     struct Copy {
-        Mat host;                            ///< Empty for a copy on a device.
-        UMat device;                         ///< Also keeps a wrapped UMat in host memory alive.
         ocl::OpenCLExecutionContext context; ///< Empty on the host.
+        Mat host;
+        UMat device;
+        std::shared_ptr<void> listing;
         bool fresh = false;
         bool wrapped = false; ///< The caller's array, which is never freed.
 
         _InputArray array() const { return context.empty() ? _InputArray(host) : _InputArray(device); }
-        bool isContinuous() const { return context.empty() ? host.isContinuous() : device.isContinuous(); }
     };
 
+    bool rewrap(InputArray array);
     Copy acquire(const ocl::OpenCLExecutionContext& context, Access access);
     void refresh(Copy& copy);
+    void markWritten(const Copy& written);
 
     const std::vector<int> sizes_;
     const int type_;

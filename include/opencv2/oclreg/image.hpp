@@ -61,7 +61,9 @@ public:
     CV_WRAP Image() = default;
     /** @brief Wraps a 2D or 3D Mat or UMat, without a copy if it is continuous. With no geometry, spacing is 1.
 
-    What is written through the image reaches @p pixels by the time that flush() returns.
+    What is written through the image reaches @p pixels at flush(), or else when its last copy is destroyed, unless
+    @p pixels only borrows its memory. Images that wrap the same matrix share their pixels, as copies do. After writing
+    to the matrix directly, wrap it again.
     */
     CV_WRAP explicit Image(InputArray pixels, const Geometry& geometry = Geometry());
     /** @brief An image whose values are not set yet. Memory is allocated where it is first used. */

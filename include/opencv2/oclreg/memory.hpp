@@ -28,7 +28,7 @@ CV_EXPORTS UMat allocate(const ocl::OpenCLExecutionContext& owner, int dims, con
 @param m A matrix on a device, which no other thread is using.
 @param owner An execution context with the `cl_context` of @p m. By default, ownerOf(m).
 */
-CV_EXPORTS_W void adopt(UMat& m, const ocl::OpenCLExecutionContext& owner = ocl::OpenCLExecutionContext());
+CV_EXPORTS_W void adopt(CV_IN_OUT UMat& m, const ocl::OpenCLExecutionContext& owner = ocl::OpenCLExecutionContext());
 
 /** @brief The execution context that holds @p m, or an empty one if @p m is empty or in host memory.
 
@@ -40,6 +40,14 @@ CV_EXPORTS_W ocl::OpenCLExecutionContext ownerOf(const UMat& m);
 /** @brief Whether @p m is a buffer of the `cl_context` of @p context. */
 CV_EXPORTS_W bool isCompatible(const UMat& m, const ocl::OpenCLExecutionContext& context);
 
+/** @brief Throws, naming the array and both contexts, unless all @p arrays that are allocated are in the current
+context.
+
+Call it before handing them to a stock OpenCV function, which checks nothing. It also makes the current queue wait for
+earlier work on them.
+*/
+CV_EXPORTS_W void requireCurrent(const std::vector<UMat>& arrays);
+
 /** @brief Copies between any two of Mat and UMat, in any contexts, with any number of dimensions.
 
 An empty @p dst is made in the current context. An allocated UMat of another context is an error: to write there, open a
@@ -50,6 +58,30 @@ ContextScope on its owner. Nothing passes through the host within one `cl_contex
 @param mask 8-bit, of the size of @p src, with one channel or as many as @p src. Only its non-zero places are copied.
 */
 CV_EXPORTS_W void copyTo(InputArray src, OutputArray dst, InputArray mask = noArray());
+
+/** @brief dst = alpha * src + beta, rounded and saturated to @p depth, under the rules of copyTo().
+
+It runs where @p dst is. A negative @p depth keeps that of @p src.
+*/
+CV_EXPORTS_W void convertTo(InputArray src, OutputArray dst, int depth, double alpha = 1, double beta = 0);
+
+/** @brief Sets @p dst, or its places where @p mask is non-zero, to @p value, under the rules of copyTo().
+
+With more than four channels, @p value must be a `Scalar::all`.
+*/
+CV_EXPORTS_W void setTo(InputOutputArray dst, const Scalar& value, InputArray mask = noArray());
+
+/** @brief A continuous copy of @p src, from any context, in the current one. */
+CV_EXPORTS_W UMat clone(const UMat& src);
+
+/** @brief A continuous copy of a Mat or a UMat in @p context, whichever is current. */
+CV_EXPORTS_W UMat clone(InputArray src, const ocl::OpenCLExecutionContext& context);
+
+/** @brief Makes @p m belong to @p context.
+
+Within one `cl_context` this is adopt(). Otherwise @p m becomes a copy, and other headers keep the old buffer.
+*/
+CV_EXPORTS_W void moveTo(CV_IN_OUT UMat& m, const ocl::OpenCLExecutionContext& context);
 
 //! @}
 

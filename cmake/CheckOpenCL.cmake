@@ -1,0 +1,17 @@
+# Sets OCLREG_OPENCV_HAS_OPENCL, and says so if the OpenCV that was found cannot use OpenCL.
+# The Khronos headers are needed either way; the OpenCL library is not, because OpenCV loads it at run time.
+find_path(OCLREG_OPENCL_HEADERS CL/cl.h)
+if(NOT OCLREG_OPENCL_HEADERS)
+  message(FATAL_ERROR "CL/cl.h was not found: install opencl-c-headers or set OCLREG_OPENCL_HEADERS")
+endif()
+
+find_file(cvconfig opencv2/cvconfig.h PATHS ${OpenCV_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
+find_file(cvconfig opencv2/cvconfig.h PATH_SUFFIXES opencv5 opencv4 NO_CACHE REQUIRED)
+file(STRINGS "${cvconfig}" definition REGEX "^#define HAVE_OPENCL$")
+if(definition)
+  set(OCLREG_OPENCV_HAS_OPENCL ON)
+else()
+  set(OCLREG_OPENCV_HAS_OPENCL OFF)
+  message(WARNING "This OpenCV was built without OpenCL (see ${cvconfig}), so oclreg will run on the CPU only. "
+                  "For a GPU, set OpenCV_DIR to an OpenCV that was built with WITH_OPENCL=ON.")
+endif()

@@ -1,0 +1,34 @@
+// What a user's kernel declares.
+#pragma once
+
+#include "context/opencl.hpp"
+#include "opencv2/oclreg/kernel.hpp"
+
+#include <vector>
+
+namespace cv::oclreg::detail {
+
+using Number = Kernel::Number;
+
+/// The type of one channel of an OpenCV depth.
+Number numberOfDepth(int depth);
+
+/// The name in OpenCL C, such as `float4`.
+std::string nameOfNumber(const Number& number);
+
+struct Parameter {
+    enum class Kind { Value, Buffer, Local, Texture, Sampler };
+
+    std::string name;
+    std::string declaration; ///< Such as `global float*`, for messages.
+    Kind kind = Kind::Value;
+    Number number; ///< The value, or what a pointer points to. Unknown for `void`, typedefs and structs.
+    int textureDims = 0;
+    bool isConstant = false; ///< In the `constant` address space.
+    bool isWritten = false;  ///< Whether the kernel may write through it.
+};
+
+/// The kernel's program must have been built with -cl-kernel-arg-info.
+std::vector<Parameter> readSignature(cl_kernel kernel, size_t count);
+
+} // namespace cv::oclreg::detail
