@@ -28,6 +28,22 @@ double secondsPerCall(int batch, const std::function<void()>& call) {
     return times[5];
 }
 
+/// What a new process pays once: loading a program, from the disk cache if it is there, and pinning memory.
+void timeFirstUses(const ocl::OpenCLExecutionContext& context) {
+    const Mat host(16, 1 << 20, CV_8U, Scalar(1));
+    UMat m = oclreg::allocate(context, host.size(), CV_8U);
+    const auto report = [](const char* what, const std::function<void()>& call) {
+        TickMeter timer;
+        timer.start();
+        call();
+        ocl::finish();
+        timer.stop();
+        std::printf("%-46s %8.2f ms\n", what, timer.getTimeMilli());
+    };
+    report("first setTo", [&] { oclreg::setTo(m, 0); });
+    report("first upload of 16 MiB", [&] { oclreg::copyTo(host, m); });
+}
+
 void timeLaunches(const ocl::OpenCLExecutionContext& context) {
     const UMat a = oclreg::clone(Mat::zeros(1, 256, CV_32F), context);
     const UMat b = oclreg::clone(a);
@@ -95,6 +111,7 @@ int main(int argc, char** argv) try {
     const ocl::OpenCLExecutionContext there = oclreg::createContext(device);
     const oclreg::ContextScope scope(here);
     std::printf("%s, %d host threads\n", here.getDevice().name().c_str(), getNumThreads());
+    timeFirstUses(here);
     timeLaunches(here);
     for (const int mebibytes : {1, 4, 16, 64, 256})
         timeTransfers(here, there, mebibytes);

@@ -124,6 +124,10 @@ UMat allocate(const ocl::OpenCLExecutionContext& owner, int dims, const int* siz
     const size_t limit = owner.getDevice().maxMemAllocSize();
     if (bytes > static_cast<double>(limit))
         refuse(format("its largest buffer is %zu bytes", limit));
+    // Drivers allocate on first use, and some then page buffers out to the host, so they cannot be asked.
+    const size_t used = detail::bytesOwnedOn(detail::deviceOf(owner));
+    if (bytes + static_cast<double>(used) > static_cast<double>(owner.getDevice().globalMemSize()))
+        refuse(format("%zu of its %zu bytes are in use", used, owner.getDevice().globalMemSize()));
 
     const ContextScope scope(owner);
     if (!ocl::useOpenCL())

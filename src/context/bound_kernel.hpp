@@ -24,7 +24,7 @@ public:
 
     const ExecutionContext& context() const { return context_; }
     const std::string& name() const { return pool_.name(); }
-    size_t argumentCount() const { return arguments_.size(); }
+    const std::vector<Parameter>& signature() const { return pool_.signature(); }
     cl_kernel handle() const { return kernel_.get(); }
 
     /// Keeps the buffer alive until the argument is set again.

@@ -12,15 +12,10 @@ using Kind = Parameter::Kind;
 
 namespace {
 
-constexpr std::array<const char*, Kernel::Impl::companionCount> companionSuffixes = {
-    "_offset", "_step", "_slice_step", "_frame_step", "_cols", "_rows", "_slices", "_frames"};
+// Positions in companionSuffixes.
 constexpr size_t firstStep = 1;
 constexpr size_t firstSize = 4;
 constexpr int describedAxes = 4;
-
-bool isInteger(const Number& number) {
-    return number.kind == 'i' || number.kind == 'u';
-}
 
 /// OpenCL pads a vector of three to four.
 size_t sizeOfNumber(const Number& number) {
@@ -39,15 +34,9 @@ bool signsAreClear(const void* values, const Number& type) {
 
 Kernel::Impl::Impl(const ExecutionContext& context, const String& source, const String& name, const String& options)
     : kernel(context, {name.c_str(), source.c_str(), options + " -cl-kernel-arg-info", false}, name.c_str()) {
-    for (const Parameter& parameter : readSignature(kernel.handle(), kernel.argumentCount()))
+    arguments.reserve(kernel.signature().size());
+    for (const Parameter& parameter : kernel.signature())
         arguments.emplace_back(parameter);
-    for (Argument& array : arguments)
-        for (size_t i = 0; i < companionCount; ++i) {
-            const std::optional<size_t> index = find(array.name + companionSuffixes[i]);
-            if (index && arguments[*index].kind == Kind::Value && isInteger(arguments[*index].number) &&
-                arguments[*index].number.count == 1)
-                array.companions[i] = index;
-        }
     OCLREG_CALL(clGetKernelWorkGroupInfo, kernel.handle(), deviceOf(context), CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                 sizeof(groupSize), groupSize.data(), nullptr);
 }

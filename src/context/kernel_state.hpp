@@ -14,13 +14,9 @@ struct Kernel::Impl {
     /// Gives an array's matrix at each run, and is told whether the kernel may write to it.
     using Fetch = std::function<UMat(bool written)>;
 
-    /// The integers that describe an array: its offset, 3 steps and 4 sizes, innermost first.
-    static constexpr size_t companionCount = 8;
-
     struct Argument : detail::Parameter {
         explicit Argument(const detail::Parameter& declared) : Parameter(declared) {}
 
-        std::array<std::optional<size_t>, companionCount> companions;
         bool isSetByName = false; ///< If so, it is no longer filled in as a companion.
         Fetch fetch;
         UMat texturePixels;

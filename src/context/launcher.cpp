@@ -18,18 +18,15 @@ size_t launchCount() {
 
 BoundKernel::BoundKernel(const ExecutionContext& context, const ProgramText& text, const char* kernelName)
     : context_(context), pool_(findKernel(context, text, kernelName)), kernel_(pool_.borrow()),
-      arguments_(pool_.argumentCount()) {}
+      arguments_(signature().size()) {}
 
 BoundKernel::~BoundKernel() {
     pool_.giveBack(std::move(kernel_));
 }
 
 std::string BoundKernel::describeArgument(size_t index) const {
-    // Only a program that was built to keep its arguments' names has them.
-    std::array<char, 256> known{};
-    const bool isNamed = OCLREG_CL(clGetKernelArgInfo)(handle(), static_cast<cl_uint>(index), CL_KERNEL_ARG_NAME,
-                                                       known.size() - 1, known.data(), nullptr) == CL_SUCCESS;
-    const std::string argument = isNamed ? format("'%s'", known.data()) : std::to_string(index);
+    const std::string& known = signature()[index].name;
+    const std::string argument = known.empty() ? std::to_string(index) : "'" + known + "'";
     return "argument " + argument + " of kernel '" + name() + "'";
 }
 

@@ -4,26 +4,48 @@
 #include "context/selection.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <map>
 #include <mutex>
 
 namespace cv::oclreg {
 namespace detail {
 namespace {
 
+std::atomic<size_t>& ownedBytes(cl_device_id device) {
+    static std::mutex mutex;
+    static auto* const counters = new std::map<cl_device_id, std::atomic<size_t>>; // Never destroyed: static UMats may outlive it.
+    const std::lock_guard lock(mutex);
+    return counters->try_emplace(device, 0).first->second;
+}
+
 /// The owner rides in the deleter of UMatData::allocatorContext. What that points to is OpenCV's and differs between
 /// versions, so the pointer is kept as it is and never cast.
 struct OwnerRecord {
     std::shared_ptr<void> stockContext;
     ExecutionContext owner;
-    void operator()(void*) const {}
+    std::atomic<size_t>& counter;
+    size_t bytes;
+
+    void operator()(void*) const { counter -= bytes; }
 };
 
 } // namespace
 
 void setOwner(UMatData* data, const ExecutionContext& owner) {
     remember(owner);
-    data->allocatorContext = {data->allocatorContext.get(), OwnerRecord{data->allocatorContext, owner}};
+    if (auto* record = std::get_deleter<OwnerRecord>(data->allocatorContext)) {
+        record->owner = owner;
+        return;
+    }
+    std::atomic<size_t>& counter = ownedBytes(deviceOf(owner));
+    counter += data->size;
+    data->allocatorContext = {data->allocatorContext.get(), OwnerRecord{data->allocatorContext, owner, counter, data->size}};
     data->currAllocator = owningAllocator();
+}
+
+size_t bytesOwnedOn(cl_device_id device) {
+    return ownedBytes(device);
 }
 
 const ExecutionContext* recordedOwner(const UMatData* data) {

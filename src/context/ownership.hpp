@@ -13,6 +13,9 @@ MatAllocator* owningAllocator();
 /// Records the owner of a stock OpenCL buffer and hands it to owningAllocator().
 void setOwner(UMatData* data, const ExecutionContext& owner);
 
+/// The total size of the live buffers on a device that have a recorded owner.
+size_t bytesOwnedOn(cl_device_id device);
+
 /// The owner that setOwner recorded, or null.
 const ExecutionContext* recordedOwner(const UMatData* data);
 

@@ -86,12 +86,13 @@ private:
 
 } // namespace
 
-KernelPool::KernelPool(cl_program program, std::string name) : program_(program), name_(std::move(name)) {
+KernelPool::KernelPool(cl_program program, std::string name, bool named) : program_(program), name_(std::move(name)) {
     const std::string names = queryText(OCLREG_CL(clGetProgramInfo), program, CL_PROGRAM_KERNEL_NAMES);
     if ((";" + names + ";").find(";" + name_ + ";") == std::string::npos)
         CV_Error(Error::StsBadArg, "the source has no kernel '" + name_ + "'; its kernels are: " + names);
     Handle<cl_kernel> first = borrow();
-    argumentCount_ = queryValue<cl_uint>(OCLREG_CL(clGetKernelInfo), first.get(), CL_KERNEL_NUM_ARGS);
+    const auto count = queryValue<cl_uint>(OCLREG_CL(clGetKernelInfo), first.get(), CL_KERNEL_NUM_ARGS);
+    signature_ = named ? readSignature(first.get(), count) : std::vector<Parameter>(count);
     giveBack(std::move(first));
 }
 
@@ -119,7 +120,7 @@ KernelPool& findKernel(const ExecutionContext& context, const ProgramText& text,
     const auto found = built.kernels.find(kernelName);
     if (found != built.kernels.end())
         return found->second;
-    return built.kernels.try_emplace(kernelName, built.program.get(), kernelName).first->second;
+    return built.kernels.try_emplace(kernelName, built.program.get(), kernelName, !text.embedded).first->second;
 }
 
 } // namespace cv::oclreg::detail

@@ -1,7 +1,7 @@
 // Builds programs once for each context, and lends out their kernels.
 #pragma once
 
-#include "context/opencl.hpp"
+#include "context/signature.hpp"
 
 #include <map>
 #include <mutex>
@@ -12,17 +12,19 @@ namespace cv::oclreg::detail {
 /// The kernel objects of one function. A cl_kernel holds its arguments, so each user borrows its own.
 class KernelPool {
 public:
-    KernelPool(cl_program program, std::string name);
+    /// `named` says whether the program was built with -cl-kernel-arg-info.
+    KernelPool(cl_program program, std::string name, bool named);
 
     const std::string& name() const { return name_; }
-    size_t argumentCount() const { return argumentCount_; }
+    /// One entry for each argument; blank ones unless the program has their names.
+    const std::vector<Parameter>& signature() const { return signature_; }
     Handle<cl_kernel> borrow();
     void giveBack(Handle<cl_kernel> kernel);
 
 private:
     cl_program program_;
     std::string name_;
-    size_t argumentCount_ = 0;
+    std::vector<Parameter> signature_;
     std::mutex mutex_;
     std::vector<Handle<cl_kernel>> idle_;
 };

@@ -2,7 +2,7 @@
 
 #include "context/elementwise.hpp"
 
-#include <array>
+#include <string_view>
 
 namespace cv::oclreg::detail {
 namespace {
@@ -26,12 +26,10 @@ constexpr std::array<ScalarType, 11> scalars = {{{"char", 'i', 1},
                                                  {"double", 'f', 8}}};
 
 Number parseNumber(const std::string& text) {
-    const size_t digits = std::min(text.find_first_of("123456789"), text.size());
     for (const ScalarType& scalar : scalars)
-        if (text.compare(0, digits, scalar.name) == 0)
-            for (const int count : {1, 2, 3, 4, 8, 16})
-                if (const Number number{scalar.kind, scalar.bytes, count}; text == nameOfNumber(number))
-                    return number;
+        for (const int count : {1, 2, 3, 4, 8, 16})
+            if (const Number number{scalar.kind, scalar.bytes, count}; text == nameOfNumber(number))
+                return number;
     return {};
 }
 
@@ -72,7 +70,8 @@ Parameter readParameter(cl_kernel kernel, cl_uint index) {
 } // namespace
 
 Number numberOfDepth(int depth) {
-    return parseNumber(openclTypeOf(depth));
+    const std::string_view name = openclTypeOf(depth);
+    return {depth >= CV_32F ? 'f' : name[0] == 'u' ? 'u' : 'i', static_cast<size_t>(CV_ELEM_SIZE1(depth)), 1};
 }
 
 std::string nameOfNumber(const Number& number) {
@@ -86,6 +85,15 @@ std::vector<Parameter> readSignature(cl_kernel kernel, size_t count) {
     std::vector<Parameter> parameters;
     for (cl_uint index = 0; index < count; ++index)
         parameters.push_back(readParameter(kernel, index));
+    for (size_t index = 0; index < count; ++index) {
+        const Parameter& integer = parameters[index];
+        if (integer.kind != Parameter::Kind::Value || !isInteger(integer.number) || integer.number.count != 1)
+            continue;
+        for (Parameter& array : parameters)
+            for (size_t i = 0; i < companionCount; ++i)
+                if (integer.name == array.name + companionSuffixes[i])
+                    array.companions[i] = index;
+    }
     return parameters;
 }
 

@@ -12,16 +12,10 @@
 namespace cv::oclreg::detail {
 namespace {
 
-#ifndef CHUNK_MB
-#define CHUNK_MB 4
-#endif
-#ifndef PIECE_KB
-#define PIECE_KB 512
-#endif
-constexpr size_t chunkBytes = CHUNK_MB << 20;
+constexpr size_t chunkBytes = 4 << 20;
 constexpr size_t chunkCount = 3;
 constexpr size_t shortestStagedRun = 4 << 20;
-constexpr size_t bytesPerThread = PIECE_KB << 10;
+constexpr size_t bytesPerThread = 512 << 10;
 
 void copyOnHost(const uchar* from, uchar* to, size_t bytes) {
     const size_t pieces = bytes / bytesPerThread;

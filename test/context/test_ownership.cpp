@@ -30,6 +30,19 @@ TEST_F(ContextOwnership, RefusesWhatTheDeviceCannotHold) {
     EXPECT_TRUE(allocate(a, Size(0, 4), CV_8U).empty());
 }
 
+TEST_F(ContextOwnership, RefusesMoreThanTheDeviceHasLeft) {
+    const size_t rows = a.getDevice().maxMemAllocSize() / 2048;
+    const Size size(1024, static_cast<int>(rows));
+    std::vector<UMat> held; // Never written, so that drivers commit no memory.
+    const auto fillUp = [&] {
+        while (held.size() <= a.getDevice().globalMemSize() / (1024 * rows))
+            held.push_back(allocate(held.size() % 2 ? a : b, size, CV_8U));
+    };
+    EXPECT_CV_ERROR(fillUp(), "bytes are in use");
+    held.clear();
+    EXPECT_TRUE(isCompatible(allocate(a, size, CV_8U), a));
+}
+
 TEST_F(ContextOwnership, MapsAndUnmapsUnderAnyContext) {
     const UMat m = clone(floats(), a);
     Mat mapped;
