@@ -1,6 +1,9 @@
 // Kernel arguments that the host, OpenCL and the CPU kernels all lay out alike: only ints and floats.
 #pragma once
 
+/// A number that all lanes share. Bodies that use it can also be compiled for doubles.
+typedef float Scalar;
+
 /// The voxels that a kernel runs over, `batch` times.
 typedef struct {
     int size[3];

@@ -3,11 +3,11 @@
 
 /// A homogeneous 4 x 4 matrix. The last row matters only to a homography.
 typedef struct {
-    float m[4][4];
+    Scalar m[4][4];
 } LinearMap;
 
 #ifdef DIM
-INLINE Real applyRow(const float* row, const Real* point) {
+INLINE Real applyRow(const Scalar* row, const Real* point) {
     Real sum = splat(row[3]);
     UNROLLED_FOR(k, DIM)
         sum += row[DIM - 1 - k] * point[DIM - 1 - k];

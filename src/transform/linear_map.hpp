@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compute/program.hpp"
+
 #include <opencv2/core.hpp>
 
 namespace cv::oclreg::detail {

@@ -175,3 +175,13 @@ INLINE Real exp(Real x) {
     UNROLL for (int k = 6; k > 0; --k) series = 1.0f + series * r * (1.0f / (float)k);
     return series * asReal(asBits(toIndex(n) + 127) << 23);
 }
+
+/// Of a positive x = 2^n m with m near 1, by the series of 2 artanh((m - 1) / (m + 1)): good to about 1e-7.
+INLINE Real log(Real x) {
+    const Index n = (asIndex(asBits(x)) - 0x3f3504f3) >> 23;
+    const Real m = asReal(asBits(x) - (asBits(n) << 23));
+    const Real s = (m - 1.0f) / (m + 1.0f);
+    Real series = splat(0.0f);
+    UNROLL for (int k = 9; k > 0; k -= 2) series = 2.0f / (float)k + series * (s * s);
+    return toReal(n) * 0.693147181f + s * series;
+}

@@ -24,6 +24,10 @@ INLINE void storeLanes(T* to, int count, Lanes<T> lanes) {
 #ifdef __AVX512F__
     if constexpr (sizeof(T) == 4)
         return _mm512_mask_storeu_epi32(to, (__mmask16)((1U << count) - 1), (__m512i)lanes);
+    if constexpr (sizeof(T) == 2)
+        return _mm256_mask_storeu_epi16(to, (__mmask16)((1U << count) - 1), (__m256i)lanes);
+    if constexpr (sizeof(T) == 1)
+        return _mm_mask_storeu_epi8(to, (__mmask16)((1U << count) - 1), (__m128i)lanes);
 #endif
     if (count == LANES)
         memcpy(to, &lanes, sizeof lanes);
@@ -78,7 +82,7 @@ INLINE void gatherPair(const float* from, const int* index, Real* left, Real* ri
     };
 #ifdef __AVX512F__
     const auto eight = [&](int lane) {
-        return _mm512_insertf32x8(_mm512_zextps256_ps512(four(lane)), four(lane + 8), 1);
+        return _mm512_insertf32x8(_mm512_castps256_ps512(four(lane)), four(lane + 8), 1);
     };
     const __m512 a = eight(0), b = eight(2);
     *left = _mm512_maskz_shuffle_ps(0xffff, a, b, 0x88);
@@ -145,5 +149,44 @@ INLINE void gatherCorners(const float* from, [[maybe_unused]] int count, Index f
             gatherPair(line, index, &corners[2 * row], &corners[2 * row + 1]);
         else
             corners[2 * row] = corners[2 * row + 1] = gather(line, first);
+    }
+}
+
+/// Four values from each index on, by one 128-bit load for each lane and a transposition.
+INLINE void gatherQuad(const float* from, const int* index, Real* values) {
+#ifdef __AVX2__
+    Real rows[4];
+    UNROLL for (int k = 0; k < 4; ++k) {
+        const auto two = [&](int lane) { return _mm256_loadu2_m128(from + index[lane + 4], from + index[lane]); };
+#ifdef __AVX512F__
+        rows[k] = _mm512_insertf32x8(_mm512_castps256_ps512(two(k)), two(k + 8), 1);
+#define SHUFFLE(a, b, pattern) _mm512_maskz_shuffle_ps(0xffff, a, b, pattern)
+#else
+        rows[k] = two(k);
+#define SHUFFLE _mm256_shuffle_ps
+#endif
+    }
+    const Real low[] = {SHUFFLE(rows[0], rows[1], 0x44), SHUFFLE(rows[2], rows[3], 0x44)};
+    const Real high[] = {SHUFFLE(rows[0], rows[1], 0xee), SHUFFLE(rows[2], rows[3], 0xee)};
+    values[0] = SHUFFLE(low[0], low[1], 0x88);
+    values[1] = SHUFFLE(low[0], low[1], 0xdd);
+    values[2] = SHUFFLE(high[0], high[1], 0x88);
+    values[3] = SHUFFLE(high[0], high[1], 0xdd);
+#undef SHUFFLE
+#else
+    gatherPair(from, index, values, values + 1);
+    gatherPair(from + 2, index, values + 2, values + 3);
+#endif
+}
+
+/// values[k] = from[first + k], for a constant `count` of 2 or more.
+INLINE void gatherRun(const float* from, Index first, int count, Real* values) {
+    int index[LANES];
+    memcpy(index, &first, sizeof index);
+    asm("" : "+m"(index));
+    UNROLL for (int k = 0; k + 4 <= count; k += 4) gatherQuad(from + k, index, values + k);
+    UNROLL for (int k = count / 4 * 4; k < count; k += 2) {
+        const int start = min(k, count - 2);
+        gatherPair(from + start, index, values + start, values + start + 1);
     }
 }

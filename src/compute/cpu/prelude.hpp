@@ -14,17 +14,26 @@
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+// For a large body: compiled once on the CPU, and not once for each caller.
+#define OUTLINED static __attribute__((noinline, unused))
 #define KERNEL __attribute__((flatten))
 #define GLOBAL
+#ifndef INFINITY
+#define INFINITY __builtin_inff()
+#endif
 #define IN(type) const type* __restrict
 #define OUT(type) type* __restrict
 #define GRID const Tile &tile, const Grid grid
 #define VARIANT(name) (name)
 #ifdef __clang__
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("nounroll")
 #else
 #define UNROLL _Pragma("GCC unroll 16")
+#define NO_UNROLL _Pragma("GCC unroll 1")
 #endif
+// An outer loop that indexes arrays: a GPU must unroll it to keep them in registers, but the CPU need not.
+#define ROLLED_FOR(k, count) NO_UNROLL for (int k = 0; k < (count); ++k)
 
 namespace cv::oclreg::detail {
 namespace {

@@ -16,3 +16,8 @@ INLINE void gatherCorners(GLOBAL const float* from, int count, Index first, cons
     UNROLL for (int corner = 0; corner < 1 << DIM; ++corner) corners[corner] =
         from[first + (corner & 1) * step[0] + (corner >> 1 & 1) * step[1] + (corner >> 2) * step[2]];
 }
+
+INLINE void gatherRun(GLOBAL const float* from, Index first, int count, Real* values) {
+    from += first;
+    UNROLL for (int k = 0; k < count; ++k) values[k] = from[k];
+}

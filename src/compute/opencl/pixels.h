@@ -29,3 +29,52 @@ INLINE Real gatherPixel(GLOBAL const uchar* pixels, int type, Offset index) {
 INLINE Real loadPixel(GLOBAL const uchar* pixels, int type, const Voxel at, int channels, int channel) {
     return gatherPixel(pixels, type, at.offset * channels + channel);
 }
+
+INLINE void gatherPixelCorners(GLOBAL const uchar* pixels, int type, int channels, int channel, int count, Index first,
+                               const int* step, Real* corners) {
+    UNROLL for (int row = 0; row < 1 << (DIM - 1); ++row) {
+        const Offset index = (first + (row & 1) * step[1] + (row >> 1) * step[2]) * channels + channel;
+        corners[2 * row] = gatherPixel(pixels, type, index);
+        corners[2 * row + 1] = gatherPixel(pixels, type, index + step[0] * channels);
+    }
+}
+
+INLINE ulong realToDouble(Real value) {
+    const ulong bits = as_uint(value), magnitude = bits & 0x7fffffff;
+    const ulong bias = magnitude >= 0x7f800000 ? 0x700UL << 52 : 0x380UL << 52;
+    return bits >> 31 << 63 | (magnitude < 0x00800000 ? 0 : (magnitude << 29) + bias);
+}
+
+INLINE void storePixel(GLOBAL uchar* pixels, int type, const Voxel at, int channels, int channel, Real value) {
+    const Offset index = at.offset * channels + channel;
+    const Real number = isnan(value) ? 0.0f : value;
+    switch (type) {
+    case PIXEL_UINT8: pixels[index] = convert_uchar_sat_rte(number); break;
+    case PIXEL_INT8: ((GLOBAL char*)pixels)[index] = convert_char_sat_rte(number); break;
+    case PIXEL_UINT16: ((GLOBAL ushort*)pixels)[index] = convert_ushort_sat_rte(number); break;
+    case PIXEL_INT16: ((GLOBAL short*)pixels)[index] = convert_short_sat_rte(number); break;
+    case PIXEL_INT32: ((GLOBAL int*)pixels)[index] = convert_int_sat_rte(number); break;
+    case PIXEL_FLOAT64: ((GLOBAL ulong*)pixels)[index] = realToDouble(value); break;
+    case PIXEL_FLOAT16: vstore_half_rte(value, index, (GLOBAL half*)pixels); break;
+    case PIXEL_UINT32: ((GLOBAL uint*)pixels)[index] = convert_uint_sat_rte(number); break;
+    case PIXEL_INT64: ((GLOBAL long*)pixels)[index] = convert_long_sat_rte(number); break;
+    case PIXEL_UINT64: ((GLOBAL ulong*)pixels)[index] = convert_ulong_sat_rte(number); break;
+    default: ((GLOBAL float*)pixels)[index] = value;
+    }
+}
+
+INLINE Bits gatherWord(GLOBAL const uchar* pixels, int bytes, Index voxel, int words, int word) {
+    const uint index = (uint)voxel * words + word;
+    return bytes == 1 ? pixels[index]
+                      : (bytes == 2 ? ((GLOBAL const ushort*)pixels)[index] : ((GLOBAL const uint*)pixels)[index]);
+}
+
+INLINE void storeWord(GLOBAL uchar* pixels, int bytes, const Voxel at, int words, int word, Bits value) {
+    const Offset index = at.offset * words + word;
+    if (bytes == 1)
+        pixels[index] = (uchar)value;
+    else if (bytes == 2)
+        ((GLOBAL ushort*)pixels)[index] = (ushort)value;
+    else
+        ((GLOBAL uint*)pixels)[index] = value;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #define INLINE static inline __attribute__((always_inline))
+#define OUTLINED INLINE
 #define KERNEL __kernel
 #define GLOBAL __global
 #define IN(type) __global const type* restrict
@@ -10,6 +11,7 @@
 // A constant that the host defines, so that each variant is compiled by itself.
 #define VARIANT(name) ((void)(name), VARIANT_##name)
 #define UNROLL _Pragma("unroll")
+#define ROLLED_FOR UNROLLED_FOR
 
 typedef long Offset;
 

@@ -1,0 +1,22 @@
+// How the resampling kernel reads its source.
+#pragma once
+
+enum {
+    METHOD_NEAREST,
+    METHOD_LABEL,
+    METHOD_LINEAR,
+    METHOD_SPLINE_2,
+    METHOD_SPLINE_3,
+    METHOD_SPLINE_4,
+    METHOD_SPLINE_5
+};
+
+/// OpenCV's border modes with their values, then ITK's: with the edge repeated or mirrored in the outer half voxel.
+enum { EDGE_CONSTANT, EDGE_REPLICATE, EDGE_REFLECT, EDGE_WRAP, EDGE_REFLECT_101, EDGE_CUTOFF, EDGE_MIRRORED_CUTOFF };
+
+typedef struct {
+    Grid grid;
+    int margin;                  ///< Voxels of `grid`, on each side, that only continue a wrapped image.
+    float outside;               ///< The value beyond the edge.
+    unsigned int outsideBits[2]; ///< The same in the pixel type, as its one or two words.
+} Source;

@@ -1,0 +1,20 @@
+// Any transform as a list of steps for a kernel. transform/chain_plan.hpp makes the list.
+#pragma once
+
+#include "transform/linear_map.h"
+
+/// A step takes a point p in its own index space to `map` p + `push` v(p), in the index space of the next step.
+typedef struct {
+    LinearMap map;
+    LinearMap push; ///< Turns the world displacement v into that space.
+    Grid grid;      ///< The nodes of v; for a thin plate, a list of landmarks.
+    int operation;
+    int place; ///< Where its vectors start, in blocks of VECTOR_BLOCK; for a part of a sum, the depth of that sum.
+} Step;
+
+/// Most chains end with their first step, which therefore travels by value. The others are in a buffer.
+typedef struct {
+    LinearMap head; ///< From the voxels of the kernel's grid.
+    Step first;
+    int others;
+} Chain;

@@ -1,0 +1,83 @@
+#include "transform/fields.hpp"
+
+#include "transform/flatten.cl.hpp"
+#include "transform/invert.cl.hpp"
+#include "transform/kernel_chain.hpp"
+#include "transform/linear_part.hpp"
+
+#include <cfloat>
+
+namespace cv::oclreg {
+namespace detail {
+namespace {
+
+Matx44d shiftBy(const Vec3d& offset) {
+    return Transform::translation(3, offset).matrix();
+}
+
+Image flatten(const Engine& engine, const Transform& transform, const Geometry& grid, bool determinant) {
+    Image result(grid, PixelType::Float32, determinant ? 1 : grid.dims);
+    requireDims(transform, grid.dims, "grid");
+    // World axes around the middle of the grid, where floats are densest.
+    const Matx44d centred = shiftBy(-grid.center()), toWorld = grid.indexToWorld();
+    const KernelChain chain(engine, ChainPlan(transform, toWorld, centred, true));
+    const auto perVolume = static_cast<float>(1 / cv::determinant(toWorld.get_minor<3, 3>(0, 0)));
+    chain.run(Schedule::Map, {programs::flatten, "flatten", grid.dims}, gridOf(grid), engine.output(result),
+              Variant{"determinant", determinant ? 1 : 0}, toLinearMap(centred * toWorld), perVolume);
+    return result;
+}
+
+Engine engineFor(const String& device, const Transform& transform, const Geometry& grid, double passes) {
+    return selectEngine(device, transform, Image(), static_cast<double>(grid.total()) * passes, 1);
+}
+
+} // namespace
+
+Image toField(const Engine& engine, const Transform& transform, const Geometry& grid) {
+    return flatten(engine, transform, grid, false);
+}
+
+Image jacobianDeterminant(const Engine& engine, const Transform& transform, const Geometry& grid) {
+    return flatten(engine, transform, grid, true);
+}
+
+Inversion invertOnGrid(const Engine& engine, const Transform& transform, const Geometry& grid) {
+    const Image field(grid, PixelType::Float32, grid.dims), residuals(grid, PixelType::Float32);
+    requireDims(transform, grid.dims, "grid");
+    // The sources lie around the guess for the middle of the grid, which may be far from the grid itself.
+    const Transform guess = invertLinear(linearPart(transform), grid.dims);
+    const Vec3d offset = guess.map(grid.center()) - grid.center();
+    const Matx44d from = shiftBy(offset) * grid.indexToWorld();
+    Matx44d toWorld = from;
+    for (int axis = 0; axis < 3; ++axis)
+        toWorld(axis, 3) = offset[axis];
+    // A thousandth of a voxel, unless floats cannot tell that on so large a grid.
+    const float tolerance = std::max(1e-3f, 4 * FLT_EPSILON * static_cast<float>(norm(grid.size, NORM_INF)));
+
+    const KernelChain chain(engine, ChainPlan(transform, from, grid.worldToIndex(), false));
+    chain.run(Schedule::Map, {programs::invert, "invertChain", grid.dims}, gridOf(grid), engine.output(field),
+              engine.output(residuals), toLinearMap(invertAffine(from) * guess.matrix() * grid.indexToWorld()),
+              toLinearMap(toWorld), tolerance);
+    const Mat misses = residuals.mat();
+    return {Transform::field(field), residuals, norm(misses, NORM_INF), mean(misses)[0]};
+}
+
+} // namespace detail
+
+Image toField(const Transform& transform, const Geometry& grid, const String& device) {
+    return detail::toField(detail::engineFor(device, transform, grid, 1), transform, grid);
+}
+
+Image jacobianDeterminant(const Transform& transform, const Geometry& grid, const String& device) {
+    return detail::jacobianDeterminant(detail::engineFor(device, transform, grid, 2), transform, grid);
+}
+
+Inversion invert(const Transform& transform, const Geometry& grid, const String& device) {
+    if (transform.isLinear())
+        return {transform.inverse(), Image(), 0, 0};
+    if (grid.dims == 0)
+        CV_Error(Error::StsBadArg, "the inverse of a non-linear transform needs a grid");
+    return detail::invertOnGrid(detail::engineFor(device, transform, grid, 10), transform, grid);
+}
+
+} // namespace cv::oclreg

@@ -1,0 +1,35 @@
+// A transform on an engine, ready for a kernel whose parameters end with CHAIN.
+#pragma once
+
+#include "compute/engine.hpp"
+#include "transform/chain_plan.hpp"
+#include "transform/linear_map.hpp"
+
+namespace cv::oclreg::detail {
+
+#include "transform/chain_abi.h"
+
+class KernelChain {
+public:
+    KernelChain(const Engine& engine, const ChainPlan& plan);
+
+    /// Engine::run, with the chain after the other arguments.
+    template <class... Arguments>
+    void run(Schedule schedule, const KernelId& kernel, const Grid& grid, const Arguments&... arguments) const {
+        engine_.run(schedule, kernel, grid, arguments..., chain_, steps_, vectors_,
+                    Variant{"firstOperation", chain_.first.operation}, Variant{"otherOperations", otherOperations_});
+    }
+
+private:
+    Engine engine_;
+    Chain chain_{};
+    Buffer steps_;
+    Buffer vectors_;
+    int otherOperations_ = 0;
+};
+
+/// Engine::select for a job that takes `voxels` through a transform, and spends `nanoseconds` more on each.
+Engine selectEngine(const String& device, const Transform& transform, const Image& other, double voxels,
+                    double nanoseconds);
+
+} // namespace cv::oclreg::detail

@@ -1,0 +1,2 @@
+#define DIM 2
+#include "transform/point_mapper_body.hpp"

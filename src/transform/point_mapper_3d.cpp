@@ -1,0 +1,2 @@
+#define DIM 3
+#include "transform/point_mapper_body.hpp"
