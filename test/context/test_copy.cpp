@@ -201,6 +201,7 @@ TEST_F(ContextCopy, LongRunsCrossEveryPairOfDevices) {
     RNG(3).fill(values.reshape(1, 1), RNG::UNIFORM, 0, 256);
     const UMat start = clone(values, a);
     for (const DeviceInfo& device : listDevices()) {
+        RecordProperty(format("devices_%s", device.id.substr(device.id.find(':') + 1).c_str()), device.name);
         const UMat there = clone(start, createContext(device.id));
         EXPECT_TRUE(holds(there, values)) << device.name;
         EXPECT_TRUE(holds(clone(there.rowRange(3, 4000), b), values.rowRange(3, 4000))) << device.name;
