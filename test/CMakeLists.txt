@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(opencv_test_oclreg ${sources})
-target_include_directories(opencv_test_oclreg PRIVATE . ../src)
+target_include_directories(opencv_test_oclreg PRIVATE . ../src "${OCLREG_OPENCL_HEADERS}")
 target_compile_definitions(opencv_test_oclreg PRIVATE OCLREG_STANDALONE)
 target_link_libraries(opencv_test_oclreg PRIVATE opencv_oclreg opencv_imgproc GTest::gtest Threads::Threads)
 
@@ -21,11 +21,22 @@ if(NOT OCLREG_POCL_ICD)
   oclreg_add_test_run(opencv_test_oclreg "*")
 else()
   oclreg_add_test_run(opencv_test_oclreg "*" ${required})
-  # Copy mode takes PoCL down the path of a discrete GPU, which also gives OpenCV a default context.
+  # Copy mode takes PoCL down the path of a discrete GPU. As on such a machine, OpenCV gets a default context.
   oclreg_add_test_run(opencv_test_oclreg_copy_mode "Context*:Image*" ${required} "OCL_ICD_VENDORS=${OCLREG_POCL_ICD}"
                       OPENCV_OPENCL_BUFFER_FORCE_COPYING=1 OPENCV_OPENCL_DEVICE=:CPU:)
   add_test(NAME example_oclreg_worker_per_context COMMAND example_oclreg_worker_per_context)
   set_tests_properties(example_oclreg_worker_per_context PROPERTIES PASS_REGULAR_EXPRESSION "mean 14 from")
+
+  # Each way to lose OpenCL gives its own reason.
+  function(oclreg_expect_reason name setting reason)
+    add_test(NAME oclreg_reason_${name} COMMAND example_oclreg_worker_per_context)
+    set_tests_properties(oclreg_reason_${name} PROPERTIES ENVIRONMENT "${setting}" PASS_REGULAR_EXPRESSION "${reason}")
+  endfunction()
+  set(nothing "${CMAKE_CURRENT_BINARY_DIR}/no_vendors")
+  file(MAKE_DIRECTORY "${nothing}")
+  oclreg_expect_reason(no_loader "OPENCV_OPENCL_RUNTIME=${nothing}/libOpenCL.so" "loader .* cannot be loaded")
+  oclreg_expect_reason(no_vendor_file "OCL_ICD_VENDORS=${nothing}" "no OpenCL vendor file in")
+  oclreg_expect_reason(disabled OPENCV_OPENCL_DEVICE=disabled "disabled by OPENCV_OPENCL_DEVICE")
 endif()
 
 # PoCL accepts buffers of other contexts. Oclgrind keeps contexts apart, and reports every invalid access.

@@ -10,6 +10,18 @@ namespace {
 
 std::atomic<size_t> launches{0};
 
+/// Ends a launch on a view from Mat::getUMat. The driver keeps a released buffer until its commands end, but not the
+/// Mat behind it. And OpenCV updates that Mat only when the view dies, which a kernel that holds the view would put
+/// off.
+void settleView(cl_command_queue queue, UMatData* view) {
+    OCLREG_CALL(clFinish, queue);
+    const std::lock_guard lock(*view);
+    if (view->hostCopyObsolete())
+        OCLREG_CALL(clEnqueueReadBuffer, queue, static_cast<cl_mem>(view->handle), CL_TRUE, 0, view->size,
+                    view->origdata, 0, nullptr, nullptr);
+    view->markHostCopyObsolete(false);
+}
+
 } // namespace
 
 size_t launchCount() {
@@ -50,7 +62,6 @@ void BoundKernel::enqueue(cl_command_queue queue, const WorkSize& size, cl_event
     const auto& [dims, global, local] = size;
     QueueOrder order(contextOf(context_), queue);
     order.await(context_);
-    bool usesHostMemory = false;
     for (size_t index = 0; index < arguments_.size(); ++index) {
         const Argument& argument = arguments_[index];
         if (!argument.isSet)
@@ -61,7 +72,6 @@ void BoundKernel::enqueue(cl_command_queue queue, const WorkSize& size, cl_event
                          describeArgument(index) + " is mapped: release the Mat from its getMat() first");
             bufferOf(data, argument.written);
             order.await(data);
-            usesHostMemory |= data->tempUMat();
         }
     }
 
@@ -77,9 +87,9 @@ void BoundKernel::enqueue(cl_command_queue queue, const WorkSize& size, cl_event
                           .c_str());
     launches.fetch_add(1, std::memory_order_relaxed);
     order.publish();
-    // The driver keeps a released buffer until its commands end, but it cannot keep the Mat behind a getUMat view.
-    if (usesHostMemory)
-        OCLREG_CALL(clFinish, queue);
+    for (const Argument& argument : arguments_)
+        if (argument.buffer.u && argument.buffer.u->tempUMat())
+            settleView(queue, argument.buffer.u);
 }
 
 struct Launcher::Impl : BoundKernel {

@@ -33,7 +33,7 @@ DeviceInfo findDevice(const String& name) {
 
 ocl::OpenCLExecutionContext createContext(const String& device) {
     auto* id = static_cast<cl_device_id>(findDevice(device).device.ptr());
-    ocl::useOpenCL(); // Settles OpenCV's default context, or the one made here would become it.
+    detail::currentContext(); // Settles OpenCV's default context, or the one made here would become it.
     auto* platform = detail::queryValue<cl_platform_id>(OCLREG_CL(clGetDeviceInfo), id, CL_DEVICE_PLATFORM);
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform),
                                                 0};
@@ -43,7 +43,10 @@ ocl::OpenCLExecutionContext createContext(const String& device) {
 namespace detail {
 
 ExecutionContext currentContext() {
-    return ocl::useOpenCL() ? ExecutionContext::getCurrent() : ExecutionContext();
+    if (!ocl::useOpenCL())
+        return {};
+    remember(ExecutionContext::getCurrent());
+    return ExecutionContext::getCurrent();
 }
 
 ExecutionContext contextFor(const String& device) {

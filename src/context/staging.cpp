@@ -1,5 +1,5 @@
 // A bus runs at full speed only from pinned memory, and drivers fill theirs with one thread. So a long run goes through
-// a few pinned chunks: while the bus moves one, several threads copy the next.
+// pinned chunks: while the bus moves one, several threads copy the next.
 #include "context/staging.hpp"
 
 #include "context/queues.hpp"
@@ -12,9 +12,10 @@
 namespace cv::oclreg::detail {
 namespace {
 
-constexpr size_t chunkBytes = 4 << 20;
-constexpr size_t chunkCount = 3;
-constexpr size_t shortestStagedRun = 4 << 20;
+// Each chunk costs a wake-up of the threads and of the bus, which favours long ones; pinning them favours few.
+constexpr size_t chunkBytes = 8 << 20;
+constexpr size_t chunkCount = 2;
+constexpr size_t shortestStagedRun = chunkBytes;
 constexpr size_t bytesPerThread = 512 << 10;
 
 void copyOnHost(const uchar* from, uchar* to, size_t bytes) {

@@ -25,15 +25,20 @@ Mat shareHostMemory(const UMat& source) {
     return m;
 }
 
+/// Whether the caller can still see one of the two. Memory that is not reference-counted may be gone by now.
+bool isHeldElsewhere(const Mat& host, const UMat& device) {
+    if (device.u)
+        return device.u->urefcount > 1 || device.u->tempUMat();
+    return host.u && (host.u->refcount > 1 || host.u->allocatorContext);
+}
+
 } // namespace
 
 Pixels::Pixels(std::vector<int> sizes, int type) : sizes_(std::move(sizes)), type_(type) {}
 
 Pixels::~Pixels() {
     for (Copy& copy : copies_) {
-        // Memory that is not reference-counted may be gone by now.
-        const UMatData* data = copy.context.empty() ? copy.host.u : copy.device.u;
-        if (!copy.wrapped || copy.fresh || !data)
+        if (!copy.wrapped || copy.fresh || !isHeldElsewhere(copy.host, copy.device))
             continue;
         try {
             refresh(copy);

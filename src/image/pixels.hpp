@@ -12,7 +12,7 @@ class Pixels : public std::enable_shared_from_this<Pixels> {
 public:
     /// Allocates nothing yet.
     Pixels(std::vector<int> sizes, int type);
-    /// Writes back to the wrapped arrays.
+    /// Writes back to the wrapped arrays that the caller still holds.
     ~Pixels();
     Pixels(const Pixels&) = delete;
     Pixels& operator=(const Pixels&) = delete;

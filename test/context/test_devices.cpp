@@ -1,4 +1,5 @@
 #include "context/binary_cache.hpp"
+#include "context/environment.hpp"
 #include "context/fixture.hpp"
 #include "context/selection.hpp"
 
@@ -31,10 +32,6 @@ TEST(ContextDevices, AMissingOneIsAnErrorWithItsReason) {
     EXPECT_EQ(whyNoGpu().empty(), detail::haveGpu());
     if (!detail::haveGpu()) {
         EXPECT_CV_ERROR(createContext("gpu"), whyNoGpu());
-    }
-    const char* runtime = std::getenv("OPENCV_OPENCL_RUNTIME");
-    if (runtime && std::string(runtime) == "disabled") {
-        EXPECT_CV_ERROR(createContext(), "OPENCV_OPENCL_RUNTIME=disabled");
     }
 }
 
@@ -70,15 +67,55 @@ TEST_F(ContextScopes, ANamedDeviceUsesTheCurrentContextOrAKeptOne) {
 }
 
 #ifndef _WIN32
+/// Points the disk cache at a new folder while it lives.
+class TemporaryCache {
+public:
+    TemporaryCache() { setenv(variable, folder_.c_str(), 1); }
+    ~TemporaryCache() {
+        before_.empty() ? unsetenv(variable) : setenv(variable, before_.c_str(), 1);
+        std::error_code ignored;
+        std::filesystem::remove_all(folder_, ignored);
+    }
+    TemporaryCache(const TemporaryCache&) = delete;
+    TemporaryCache& operator=(const TemporaryCache&) = delete;
+
+    std::vector<std::filesystem::path> files() const {
+        return {std::filesystem::directory_iterator(folder_ / "oclreg"), {}};
+    }
+
+private:
+    static constexpr const char* variable = "OPENCV_OPENCL_CACHE_DIR";
+    std::string before_ = detail::environment(variable);
+    std::filesystem::path folder_ = tempfile();
+};
+
+TEST(ContextBinaryCache, ServesALaterContextAndRecoversFromDamage) {
+    SKIP_WITHOUT_OPENCL();
+    if (listDevices().at(0).platform == "Portable Computing Language")
+        SKIP_TEST("PoCL keeps its own cache");
+    const TemporaryCache cache;
+    const auto fillInANewContext = [] {
+        const ContextScope scope(createContext());
+        const UMat m = allocate(ExecutionContext::getCurrent(), Size(2, 2), CV_8U);
+        setTo(m, 7);
+        EXPECT_TRUE(holds(m, Mat(2, 2, CV_8U, Scalar(7))));
+    };
+    fillInANewContext();
+    ASSERT_EQ(cache.files().size(), 1U);
+    const std::filesystem::path file = cache.files()[0];
+    std::filesystem::last_write_time(file, std::filesystem::last_write_time(file) - std::chrono::hours(1));
+    const auto written = std::filesystem::last_write_time(file);
+    fillInANewContext();
+    EXPECT_TRUE(std::filesystem::last_write_time(file) == written);
+    std::filesystem::resize_file(file, 100);
+    fillInANewContext();
+    EXPECT_GT(std::filesystem::file_size(file), 100U);
+}
+
 TEST(ContextBinaryCache, KeepsWholeEntriesOnly) {
-    const char* const variable = "OPENCV_OPENCL_CACHE_DIR";
-    const std::string before = std::getenv(variable) ? std::getenv(variable) : "";
-    const std::filesystem::path folder = tempfile();
-    setenv(variable, folder.c_str(), 1);
+    const TemporaryCache cache;
     const detail::CachedBinary entry("program", "key");
     const detail::CachedBinary other("program", "other key");
-    before.empty() ? unsetenv(variable) : setenv(variable, before.c_str(), 1);
-
     EXPECT_EQ(entry.load(), "");
     const std::string binary = std::string("\n\0\r", 3) + std::string(100000, 'x');
     entry.store(binary);
@@ -90,11 +127,9 @@ TEST(ContextBinaryCache, KeepsWholeEntriesOnly) {
     });
     EXPECT_EQ(other.load(), "");
 
-    const std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder / "oclreg"), {});
-    ASSERT_EQ(files.size(), 1U);
-    std::filesystem::resize_file(files[0], 5000);
+    ASSERT_EQ(cache.files().size(), 1U);
+    std::filesystem::resize_file(cache.files()[0], 5000);
     EXPECT_EQ(entry.load(), "");
-    std::filesystem::remove_all(folder);
 }
 #endif
 

@@ -164,6 +164,17 @@ TEST_F(ContextKernel, ImagesBringTheirPixelsAndGeometry) {
     EXPECT_CV_ERROR(locate.set("out", grid), "takes no geometry 'out'");
 }
 
+TEST_F(ContextKernel, WritesReachTheMatBehindAViewThatItStillHolds) {
+    const Mat host = floats();
+    const ContextScope outer(b);
+    Kernel kernel(incrementSource, "increment", "", a);
+    {
+        const ContextScope inner(a);
+        kernel.set("a", host.getUMat(ACCESS_RW)).run(host.total());
+    }
+    EXPECT_TRUE(holds(host, floats() + 1));
+}
+
 TEST_F(ContextKernel, IsOrderedAgainstOtherQueues) {
     const UMat m = clone(floats(), a);
     Kernel kernel(incrementSource, "increment", "", a.cloneWithNewQueue());

@@ -111,7 +111,7 @@ TEST_F(ContextOwnership, AdoptedViewOfAMatWritesBackUnderAnotherContext) {
         const ContextScope scope(a);
         view = host.getUMat(ACCESS_RW);
         adopt(view);
-        Kernel(incrementSource, "increment").set("a", view).run(view.total());
+        incrementSlowly(a, view);
     }
     const ContextScope scope(b);
     view.release();

@@ -82,8 +82,7 @@ TEST_F(ContextStress, EightThreadsOverFourContextsMatchTheHost) {
     const Mat constant = floats();
     const Image readByAll(constant.clone());
 
-    // Oclgrind's queues and memory are not thread-safe.
-    const int threads = isSimulated() ? 1 : 8;
+    const int threads = isSimulated() ? 1 : 8; // Oclgrind aborts if two threads run kernels in one context.
     const int operations = isSimulated() ? 300 : 10000;
     std::atomic<int> mismatches{0};
     onThreads(threads, [&](int thread) {
