@@ -97,13 +97,16 @@ void Engine::download(const Buffer& buffer, void* values, size_t bytes) const {
         backend_->read(buffer, Mat(1, static_cast<int>(bytes), CV_8U, values));
 }
 
-std::vector<double> Engine::sumParts(const Buffer& partials, const Grid& grid, int count) const {
+std::vector<double> Engine::combineParts(const Buffer& partials, const Grid& grid, int count, bool greatest) const {
     const size_t parts = backend_->parts(grid);
     const std::vector<float> values = download<float>(partials, parts * grid.batch * count);
-    std::vector<double> sums(static_cast<size_t>(grid.batch) * count);
+    std::vector<double> sums(static_cast<size_t>(grid.batch) * count, greatest ? -HUGE_VAL : 0.0);
     for (size_t part = 0; part < parts * grid.batch; ++part)
-        for (int k = 0; k < count; ++k)
-            sums[part / parts * count + k] += values[part * count + k];
+        for (int k = 0; k < count; ++k) {
+            double& sum = sums[part / parts * count + k];
+            const double value = values[part * count + k];
+            sum = greatest ? std::max(sum, value) : sum + value;
+        }
     return sums;
 }
 

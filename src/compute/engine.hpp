@@ -72,9 +72,13 @@ public:
     template <class... Arguments>
     std::vector<double> reduce(const KernelId& kernel, const Grid& grid, int count,
                                const Arguments&... arguments) const {
-        const Buffer partials = allocate(static_cast<size_t>(backend_->parts(grid)) * grid.batch * count);
-        run(Schedule::Reduce, kernel, grid, partials, arguments...);
-        return sumParts(partials, grid, count);
+        return combineParts(runParts(kernel, grid, count, arguments...), grid, count, false);
+    }
+    /// As reduce(), for a kernel that uses STORE_MAXIMA.
+    template <class... Arguments>
+    std::vector<double> maxima(const KernelId& kernel, const Grid& grid, int count,
+                               const Arguments&... arguments) const {
+        return combineParts(runParts(kernel, grid, count, arguments...), grid, count, true);
     }
     template <class... Arguments>
     void run(Schedule schedule, const KernelId& kernel, const Grid& grid, const Arguments&... arguments) const {
@@ -89,7 +93,13 @@ private:
     explicit Engine(std::shared_ptr<Backend> backend);
     Buffer upload(const void* values, size_t bytes) const;
     void download(const Buffer& buffer, void* values, size_t bytes) const;
-    std::vector<double> sumParts(const Buffer& partials, const Grid& grid, int count) const;
+    template <class... Arguments>
+    Buffer runParts(const KernelId& kernel, const Grid& grid, int count, const Arguments&... arguments) const {
+        Buffer partials = allocate(static_cast<size_t>(backend_->parts(grid)) * grid.batch * count);
+        run(Schedule::Reduce, kernel, grid, partials, arguments...);
+        return partials;
+    }
+    std::vector<double> combineParts(const Buffer& partials, const Grid& grid, int count, bool greatest) const;
 
     std::shared_ptr<Backend> backend_;
     std::shared_ptr<std::vector<Buffer>> pool_;

@@ -14,6 +14,17 @@ INLINE float sumLanes(Real x) {
     for (int k_ = 0; k_ < (count); ++k_)                                                                               \
     (partials)[(Offset)tile.number * (count) + k_] = sumLanes((sums)[k_])
 
+INLINE float greatestLane(Real x) {
+    float greatest = x[0];
+    FOR_EACH_LANE(lane)
+        greatest = x[lane] > greatest ? x[lane] : greatest;
+    return greatest;
+}
+
+#define STORE_MAXIMA(partials, maxima, count)                                                                          \
+    for (int k_ = 0; k_ < (count); ++k_)                                                                               \
+    (partials)[(Offset)tile.number * (count) + k_] = greatestLane((maxima)[k_])
+
 #define DECLARE_HISTOGRAM(bins, count) uint bins[count] = {}
 
 INLINE void addToBins(uint* bins, Index bin, Index amount) {

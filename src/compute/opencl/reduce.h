@@ -14,20 +14,24 @@ INLINE Voxel termAt(const Grid grid, uint offset) {
 /// Sums pass through local memory SUM_SIDE at a time: SUM_SIDE items share each, then one item finishes it.
 enum { SUM_SIDE = 16 };
 
-INLINE void storeSums(GLOBAL float* partials, const Real* sums, int count, __local float* terms) {
+INLINE float combine(float a, float b, bool greatest) {
+    return greatest ? fmax(a, b) : a + b;
+}
+
+INLINE void storeSums(GLOBAL float* partials, const Real* sums, int count, bool greatest, __local float* terms) {
     const int item = get_local_id(0), which = item / SUM_SIDE, part = item % SUM_SIDE;
     UNROLL for (int first = 0; first < count; first += SUM_SIDE) {
         UNROLL for (int k = 0; k < SUM_SIDE; ++k) terms[k * GROUP_ITEMS + item] =
             first + k < count ? sums[first + k] : 0.0f;
         barrier(CLK_LOCAL_MEM_FENCE);
-        float sum = 0;
-        for (int k = 0; k < SUM_SIDE; ++k)
-            sum += terms[which * GROUP_ITEMS + k * SUM_SIDE + part];
+        float sum = terms[which * GROUP_ITEMS + part];
+        for (int k = 1; k < SUM_SIDE; ++k)
+            sum = combine(sum, terms[which * GROUP_ITEMS + k * SUM_SIDE + part], greatest);
         terms[which * GROUP_ITEMS + part] = sum;
         barrier(CLK_LOCAL_MEM_FENCE);
         if (part == 0 && first + which < count) {
             for (int k = 1; k < SUM_SIDE; ++k)
-                sum += terms[which * GROUP_ITEMS + k];
+                sum = combine(sum, terms[which * GROUP_ITEMS + k], greatest);
             partials[(get_group_id(2) * get_num_groups(0) + get_group_id(0)) * count + first + which] = sum;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -36,7 +40,11 @@ INLINE void storeSums(GLOBAL float* partials, const Real* sums, int count, __loc
 
 #define STORE_SUMS(partials, sums, count)                                                                              \
     __local float terms_[SUM_SIDE * GROUP_ITEMS];                                                                      \
-    storeSums(partials, sums, count, terms_)
+    storeSums(partials, sums, count, false, terms_)
+
+#define STORE_MAXIMA(partials, maxima, count)                                                                          \
+    __local float terms_[SUM_SIDE * GROUP_ITEMS];                                                                      \
+    storeSums(partials, maxima, count, true, terms_)
 
 #define DECLARE_HISTOGRAM(bins, count)                                                                                 \
     __local uint bins[count];                                                                                          \
