@@ -6,6 +6,7 @@
 
 #include "compute/program.hpp"
 
+#include <cfloat>
 #include <cstdint>
 #include <cstring>
 #include <utility>

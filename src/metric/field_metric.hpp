@@ -1,0 +1,38 @@
+// Similarity at every voxel, as a function of a displacement field.
+#pragma once
+
+#include "metric/mind.hpp"
+#include "opencv2/oclreg/registration.hpp"
+
+namespace cv::oclreg::detail {
+
+/// Compares fixed(x) with moving(pose(x + field(x))). Fields are planes of fixed voxels, one for each axis.
+class CV_EXPORTS FieldMetric {
+public:
+    /// The cost is `metric` plus `mindShare` times MIND. Metric::Mind needs a share, and is that term alone.
+    FieldMetric(const Engine& engine, const Level& level, const Matx44d& pose, Metric metric, double mindShare);
+
+    /// The mean over the voxels that count.
+    double cost(const Buffer& field) const;
+    /// The derivative of the sum over voxels, by a small step that is composed with the field.
+    Buffer gradient(const Buffer& field) const;
+
+private:
+    struct Warped {
+        Buffer values;
+        Buffer weights;
+    };
+    Warped warp(const Buffer& field) const;
+    Buffer correlate(const Warped& warped, bool measure) const;
+    void addMind(const Buffer& field, const Warped& warped, bool measure, const Buffer& result) const;
+
+    Engine engine_;
+    Level level_;
+    Matx44d pose_;
+    Metric metric_;
+    float mindShare_;
+    Taps window_;
+    MindPair mind_;
+};
+
+} // namespace cv::oclreg::detail

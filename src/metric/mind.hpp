@@ -1,0 +1,16 @@
+// MIND-SSC descriptors of both images of a level.
+#pragma once
+
+#include "metric/scan.hpp"
+
+namespace cv::oclreg::detail {
+
+/// Both lie on the fixed grid. Descriptors turn with an image, so the moving one is posed before it is described.
+struct MindPair {
+    Buffer fixed;
+    Buffer moving;
+};
+
+MindPair describePair(const Engine& engine, const Level& level, const Matx44d& pose);
+
+} // namespace cv::oclreg::detail

@@ -1,0 +1,24 @@
+// Plain operations on planes of floats.
+#include "metric/sampling.h"
+
+KERNEL void resamplePlane(GRID, IN(float) plane, Grid source, LinearMap map, OUT(float) result) {
+    FOR_EACH_VOXEL(at) {
+        Real point[DIM], mapped[DIM];
+        indicesOf(at, point);
+        applyPose(&map, point, mapped);
+        const Cell cell = locate(source, mapped);
+        store(result, at, sampleLinear(plane, &cell));
+    }
+}
+
+/// Each member of the batch is a plane.
+KERNEL void blurPlanes(GRID, IN(float) planes, Taps taps, OUT(float) result) {
+    const Offset start = BATCH * voxelCount(grid);
+    SEPARABLE(1, 2, taps, values[0] = load(planes + start, at), store(result + start, at, values[0]));
+}
+
+KERNEL void sumPlane(GRID, OUT(float) partials, IN(float) plane) {
+    Real sum[1] = {splat(0.0f)};
+    FOR_EACH_TERM(at) sum[0] += at.active ? load(plane, at) : 0.0f;
+    STORE_SUMS(partials, sum, 1);
+}

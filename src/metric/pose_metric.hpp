@@ -1,0 +1,27 @@
+// Similarity at sampled points, as a function of a linear transform.
+#pragma once
+
+#include "metric/scan.hpp"
+#include "opencv2/oclreg/registration.hpp"
+
+namespace cv::oclreg::detail {
+
+/// A homogeneous matrix from fixed to moving world coordinates, and the one that decides which samples count.
+struct Pose {
+    Matx44d matrix;
+    Matx44d anchor;
+};
+
+struct PoseCost {
+    double cost = 0;
+    double overlap = 0; ///< The share of the samples that counted.
+    Matx44d gradient;   ///< By the entries of the matrix.
+};
+
+using PoseMetric = std::function<std::vector<PoseCost>(const std::vector<Pose>&)>;
+
+/// `points` are in the fixed image, in world coordinates. MIND is valid only near the pose `near`.
+CV_EXPORTS PoseMetric makePoseMetric(const Engine& engine, Metric metric, const Level& level,
+                                     const std::vector<Vec3d>& points, const Matx44d& near);
+
+} // namespace cv::oclreg::detail

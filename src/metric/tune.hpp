@@ -1,0 +1,4 @@
+#pragma once
+#include <cstdlib>
+#include <cstdio>
+inline double tune(const char* n, double d) { const char* e = getenv(n); return e ? atof(e) : d; }

@@ -1,0 +1,42 @@
+#include "optimizer/field_descent.hpp"
+
+#include "metric/tune.hpp"
+#include "optimizer/field_descent.cl.hpp"
+
+namespace cv::oclreg::detail {
+
+#include "optimizer/field_descent.h"
+
+namespace {
+
+/// The share of a running mean to keep, such that it is unbiased after `steps` earlier ones.
+float keptShare(double decay, int steps) {
+    return static_cast<float>(1 - (1 - decay) / (1 - std::pow(decay, steps + 1)));
+}
+
+} // namespace
+
+FieldDescent::FieldDescent(const Engine& engine, const Geometry& grid, const Settings& settings)
+    : engine_(engine), grid_(grid), settings_(settings), means_(engine.allocate(grid.total() * grid.dims)),
+      squares_(engine.allocate(grid.total())) {}
+
+Buffer FieldDescent::step(const Buffer& field, Buffer gradient, double rate) {
+    const Grid grid = gridOf(grid_);
+    const Vec3f voxels = settings_.voxels;
+    AdamStep adam{{voxels[0], voxels[1], voxels[2]}, {keptShare(tune("B1", 0.9), steps_), keptShare(tune("B2", 0.99), steps_)},
+                  static_cast<float>(rate), (float)tune("CAP", 0.5), 0};
+    engine_.separable({programs::field_descent, "absorbGradient", grid_.dims}, grid, gradient, settings_.gradientBlur, adam, means_, squares_);
+    // The mean square settles, so it is read back ever more rarely.
+    if ((steps_ & (steps_ - 1)) == 0) {
+        const std::vector<double> sums = engine_.reduce({programs::field_descent, "sumSquares", grid_.dims}, grid, 2, squares_);
+        typicalGradient_ = sums[1] / std::max(sums[0], 1e-20);
+    }
+    ++steps_;
+    adam.damping = static_cast<float>(tune("DAMP", 0.15) * typicalGradient_);
+    // The gradient has been absorbed, so its memory takes the result.
+    engine_.separable({programs::field_descent, "takeStep", grid_.dims}, grid, field, means_, squares_, adam,
+                      static_cast<int>(settings_.compose), settings_.fieldBlur, gradient);
+    return gradient;
+}
+
+} // namespace cv::oclreg::detail

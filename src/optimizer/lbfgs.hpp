@@ -1,0 +1,48 @@
+// Limited-memory BFGS with a backtracking line search.
+#pragma once
+
+#include <deque>
+#include <opencv2/core.hpp>
+#include <vector>
+
+namespace cv::oclreg::detail {
+
+/// The caller evaluates, so many searches can advance together, and it applies the steps, so they can be composed.
+/// Parameters should be scaled to move the image by like amounts.
+class CV_EXPORTS Lbfgs {
+public:
+    using Vector = std::vector<double>;
+
+    struct Settings {
+        double firstStep = 1;
+        double longestStep = 4;
+        double shortestStep = 0.01; ///< It has converged when it would step less.
+    };
+
+    explicit Lbfgs(const Settings& settings) : settings_(settings) {}
+
+    /// Takes the values at the start, and later at the best point plus step(). Returns whether that is the new best.
+    bool report(double cost, const Vector& gradient);
+    /// What to try next, from the best point.
+    const Vector& step() const { return step_; }
+    bool converged() const { return converged_; }
+    double cost() const { return cost_; }
+
+private:
+    struct Secant {
+        Vector step;
+        Vector change;    ///< Of the gradient.
+        double curvature; ///< step . change
+    };
+
+    void chooseStep(double fallbackLength);
+
+    Settings settings_;
+    std::deque<Secant> history_;
+    Vector gradient_, step_;
+    double cost_ = 0;
+    bool converged_ = false;
+    int shortSteps_ = 0;
+};
+
+} // namespace cv::oclreg::detail

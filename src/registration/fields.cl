@@ -1,0 +1,25 @@
+// Carries displacement fields from one grid to another, and into world units.
+#include "interpolate/linear.h"
+#include "transform/linear_map.h"
+#include "transform/planar_field.h"
+
+/// Both grids have the same axes, so `toSource` is diagonal and its entries also convert the vectors.
+KERNEL void refineField(GRID, IN(float) field, Grid source, LinearMap toSource, OUT(float) result) {
+    FOR_EACH_VOXEL(at) {
+        Real point[DIM], mapped[DIM];
+        indicesOf(at, point);
+        applyAffine(&toSource, point, mapped);
+        const Cell cell = locate(source, mapped);
+        FOR_EACH_AXIS(axis) point[axis] = sampleLinear(field + axis * voxelCount(source), &cell) * (1.0f / toSource.m[axis][axis]);
+        storeVector(result, grid, at, point);
+    }
+}
+
+KERNEL void exportField(GRID, IN(float) field, LinearMap toWorld, OUT(uchar) vectors) {
+    FOR_EACH_VOXEL(at) {
+        Real vector[DIM], world[DIM];
+        loadVector(field, grid, at, vector);
+        applyAffine(&toWorld, vector, world);
+        FOR_EACH_AXIS(axis) storePixel(vectors, PIXEL_FLOAT32, at, DIM, axis, world[axis]);
+    }
+}

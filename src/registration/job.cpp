@@ -1,0 +1,32 @@
+#include "registration/job.hpp"
+
+#include "metric/tune.hpp"
+
+namespace cv::oclreg::detail {
+namespace {
+
+bool isSingleSlice(const Geometry& geometry) {
+    return geometry.size[0] == 1 || geometry.size[1] == 1 || geometry.size[2] == 1;
+}
+
+int findCoarseLevel(Levels& levels) {
+    // The start search holds both images of this level on the host.
+    constexpr size_t mostVoxels = size_t{1} << 21;
+    for (int index = 0;; ++index) {
+        const Level& level = levels[index];
+        const Vec3d fixed = sortedSides(level.fixed.geometry), moving = sortedSides(level.moving.geometry);
+        const double side = std::sqrt(std::min(fixed[0] * fixed[1], moving[0] * moving[1])) / level.spacing;
+        if (side <= (level.fixed.dims() == 2 ? tune("SIDE2", 60) : tune("SIDE3", 40)) &&
+            std::max(level.fixed.geometry.total(), level.moving.geometry.total()) <= mostVoxels)
+            return index;
+    }
+}
+
+} // namespace
+
+Job::Job(const Engine& engine, const RegistrationOptions& options, const Scan& fixed, const Scan& moving)
+    : engine(engine), options(options), grid(fixed.geometry), planar(isSingleSlice(fixed.geometry) && isSingleSlice(moving.geometry)),
+      levels(engine, fixed, moving), coarseLevel(findCoarseLevel(levels)), sketch(engine, levels[coarseLevel].fixed),
+      progress(options.progress) {}
+
+} // namespace cv::oclreg::detail

@@ -1,0 +1,102 @@
+#include "registration/preparation.hpp"
+
+#include "metric/tune.hpp"
+#include "registration/levels.hpp"
+#include "registration/preparation.cl.hpp"
+#include "transform/linear_map.hpp"
+
+#include <algorithm>
+#include <cfloat>
+
+namespace cv::oclreg::detail {
+namespace {
+
+/// An image summed over its colours, with FLT_MAX where it does not count.
+struct Grey {
+    Scan scan;
+    int colours = 1;
+    bool holed = false;
+    double low = 0, high = 0; ///< The mean colours that become 0 and 1.
+};
+
+/// Narrows the range to robust percentiles, unless the image is so sparse that they meet.
+void trimRange(const Engine& engine, Grey& grey) {
+    const int total = static_cast<int>(grey.scan.geometry.total());
+    const int run = std::max(total / 32768, 1), count = total / run;
+    const Buffer picked = engine.allocate(count);
+    engine.map({programs::preparation, "pickValues", grey.scan.dims()}, gridOfList(count), grey.scan.values, run, picked);
+    std::vector<float> values = engine.download<float>(picked, count);
+    values.erase(std::remove(values.begin(), values.end(), FLT_MAX), values.end());
+    if (values.size() < 200)
+        return;
+    const auto percentile = [&](double share) {
+        const auto place = values.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+        std::nth_element(values.begin(), place, values.end());
+        return static_cast<double>(*place) / grey.colours;
+    };
+    const double low = percentile(tune("PLOW", 0.005)), high = percentile(tune("PHIGH", 0.998));
+    // Percentiles that span little of a mostly empty image only bracket its noise.
+    if (high - low > 1e-3 * (grey.high - grey.low) || (high > low && percentile(0.75) > percentile(0.25))) {
+        grey.low = low;
+        grey.high = high;
+    }
+}
+
+Grey toGrey(const Engine& engine, const Image& image, const Image& mask, const char* role) {
+    const Geometry& geometry = image.geometry();
+    const Geometry& maskGeometry = mask.empty() ? geometry : mask.geometry();
+    Grey grey{{geometry, engine.allocate(geometry.total()), {}}};
+    // The last of two or four channels is opacity.
+    grey.colours = image.channels() == 2 || image.channels() == 4 ? image.channels() - 1 : image.channels();
+    const std::vector<double> maxima = engine.maxima(
+        {programs::preparation, "toGrey", geometry.dims}, gridOf(geometry), 3, engine.input(image), image.pixelType(),
+        image.channels(), grey.colours, engine.input(mask), mask.pixelType(), mask.channels(), gridOf(maskGeometry),
+        toLinearMap(maskGeometry.worldToIndex() * geometry.indexToWorld()), grey.scan.values);
+    grey.high = maxima[0] / grey.colours;
+    grey.low = -maxima[1] / grey.colours;
+    grey.holed = maxima[2] > 0;
+    if (grey.high < grey.low && mask.empty())
+        CV_Error_(Error::StsBadArg, ("the %s image has no finite value", role));
+    if (grey.high < grey.low)
+        CV_Error_(Error::StsBadArg, ("the %s mask is empty: it covers no finite voxel of the %s image", role, role));
+    trimRange(engine, grey);
+    return grey;
+}
+
+/// Push-pull interpolation: halve until one voxel is left, then let each size fill the holes of the next larger.
+void fillHoles(const Engine& engine, const Scan& scan) {
+    Scan coarse{scan.geometry, {}, {}};
+    if (scan.geometry.total() > 1) {
+        coarse = shrink(engine, scan, coarsened(scan.geometry, 2 * finestSpacing(scan.geometry), 1));
+        fillHoles(engine, coarse);
+    }
+    engine.map({programs::preparation, "fillFromCoarser", scan.dims()}, scan.grid(), scan.values, scan.weights, coarse.values,
+               coarse.grid(), toLinearMap(coarse.geometry.worldToIndex() * scan.geometry.indexToWorld()));
+}
+
+Scan normalise(const Engine& engine, const Grey& grey) {
+    Scan scan = grey.scan;
+    if (grey.holed)
+        scan.weights = engine.allocate(scan.geometry.total());
+    engine.map({programs::preparation, "normalise", scan.dims()}, scan.grid(), scan.values, static_cast<float>(grey.low * grey.colours),
+               static_cast<float>(1 / ((grey.high - grey.low) * grey.colours)), (float)tune("CEIL", 1), scan.weights);
+    if (grey.holed)
+        fillHoles(engine, scan);
+    return scan;
+}
+
+} // namespace
+
+PreparedPair prepare(const Engine& engine, const Image& fixed, const Image& moving, const RegistrationOptions& options) {
+    Grey first = toGrey(engine, fixed, options.fixedMask, "fixed");
+    Grey second = toGrey(engine, moving, options.movingMask, "moving");
+    if (first.high == first.low || second.high == second.low)
+        return {{}, {}, format("The %s image is constant, so there is nothing to align.", first.high == first.low ? "fixed" : "moving")};
+    if (options.metric == Metric::MeanSquares) {
+        first.low = second.low = std::min(first.low, second.low);
+        first.high = second.high = std::max(first.high, second.high);
+    }
+    return {normalise(engine, first), normalise(engine, second), {}};
+}
+
+} // namespace cv::oclreg::detail

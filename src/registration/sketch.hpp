@@ -1,0 +1,56 @@
+// A coarse scan on the host: where its detail lies, and sample points that favour it.
+#pragma once
+
+#include "metric/scan.hpp"
+
+namespace cv::oclreg::detail {
+
+/// The mean and covariance of a set of world points.
+struct Spread {
+    Vec3d mean;
+    Matx33d covariance;
+};
+
+class Sketch {
+public:
+    Sketch(const Engine& engine, const Scan& scan);
+
+    /// World points off the voxel grid, in memory order. The same `seed` gives the same points.
+    std::vector<Vec3d> draw(int count, int seed = 0) const;
+    /// Of the points that draw() gives.
+    const Spread& spread() const { return spread_; }
+
+    const Geometry& geometry() const { return geometry_; }
+    float value(int voxel) const { return values_[voxel]; }
+    float weight(int voxel) const { return weights_.empty() ? 1 : weights_[voxel]; }
+    /// The direction of the world gradient: of unit length at clear edges, and shorter where the scan is flat.
+    Vec3f edge(int voxel) const { return edges_[voxel]; }
+
+private:
+    Vec3d indexOf(int voxel) const;
+    void findEdges();
+    void measureSpread();
+
+    Geometry geometry_;
+    std::vector<float> values_, weights_, density_;
+    std::vector<Vec3f> edges_;
+    double totalDensity_ = 0;
+    Spread spread_;
+};
+
+inline Vec3d applyMatrix(const Matx44d& matrix, const Vec3d& point) {
+    const Vec4d mapped = matrix * Vec4d(point[0], point[1], point[2], 1);
+    return Vec3d(mapped[0], mapped[1], mapped[2]) / mapped[3];
+}
+
+/// x -> to + linear (x - from)
+inline Matx44d poseBetween(const Vec3d& from, const Matx33d& linear, const Vec3d& to) {
+    const Vec3d shift = to - linear * from;
+    Matx44d pose = Matx44d::eye();
+    for (int row = 0; row < 3; ++row)
+        for (int column = 0; column < 4; ++column)
+            pose(row, column) = column < 3 ? linear(row, column) : shift[row];
+    return pose;
+}
+
+} // namespace cv::oclreg::detail

@@ -1,0 +1,176 @@
+// The start search: scan all poses coarsely, then refine ever fewer of them ever more carefully.
+#include "metric/tune.hpp"
+#include "registration/pose_scan.hpp"
+#include "registration/stages.hpp"
+
+#include <algorithm>
+
+namespace cv::oclreg::detail {
+namespace {
+
+Matx33d rotationOf(double w, const Vec3d& v) {
+    const Matx33d cross(0, -v[2], v[1], v[2], 0, -v[0], -v[1], v[0], 0);
+    return Matx33d::eye() + cross * (2 * w) + cross * cross * 2.0;
+}
+
+/// Alexa's super-Fibonacci spiral (CVPR 2022), which covers all rotations evenly.
+std::vector<Matx33d> spatialTurns(int count) {
+    std::vector<Matx33d> turns = {Matx33d::eye()};
+    for (int k = 0; k < count; ++k) {
+        const double s = k + 0.5, inner = std::sqrt(s / count), outer = std::sqrt(1 - s / count);
+        const double alpha = CV_2PI * s / std::sqrt(2.0), beta = CV_2PI * s / 1.533751168755204;
+        turns.push_back(rotationOf(outer * std::cos(beta), {inner * std::sin(alpha), inner * std::cos(alpha), outer * std::sin(beta)}));
+    }
+    return turns;
+}
+
+/// Turns about `normal`, zoomed within its plane by up to `zooms` steps each way.
+std::vector<Matx33d> planarTurns(const Vec3d& normal, int angles, int zooms) {
+    const Matx33d across = normal * normal.t();
+    std::vector<Matx33d> turns;
+    for (int zoom = -zooms; zoom <= zooms; ++zoom)
+        for (int k = 0; k < angles; ++k) {
+            const double half = CV_PI * k / angles;
+            turns.push_back(rotationOf(std::cos(half), normal * std::sin(half)) *
+                            (across + (Matx33d::eye() - across) * std::pow(2.0, zoom / 4.0)));
+        }
+    return turns;
+}
+
+Vec3d sliceNormal(const Geometry& geometry) {
+    const int axis = geometry.size[2] == 1 ? 2 : geometry.size[1] == 1 ? 1 : 0;
+    return normalize(Vec3d(geometry.direction.inv().row(axis).val));
+}
+
+/// The volume that a sketch's detail spans, up to a factor.
+double extentOf(const Sketch& sketch, double unit) {
+    return determinant(sketch.spread().covariance * (1 / (unit * unit)) + Matx33d::eye());
+}
+
+struct Candidate {
+    Matx44d pose;
+    double favour = 1; ///< What its score is multiplied by.
+    double score = 0;
+    double cost = 0;
+};
+
+class StartSearch {
+public:
+    /// Samples come from the image of smaller extent, so that most of them overlap under the right pose.
+    StartSearch(Job& job, TransformKind kind)
+        : job_(job), kind_(kind), unit_(job.levels[job.coarseLevel].spacing),
+          moving_(job.engine, job.levels[job.coarseLevel].moving),
+          swapped_(extentOf(moving_, unit_) < 0.5 * extentOf(job.sketch, unit_)) {}
+
+    Matx44d run(StageReport& report) {
+        std::vector<Candidate> candidates = {{Matx44d::eye(), tune("FAVOUR", 1.1)}};
+        candidates.push_back({poseBetween(source().geometry().center(), Matx33d::eye(), target().geometry().center())});
+        candidates.push_back({poseBetween(source().spread().mean, Matx33d::eye(), target().spread().mean)});
+        for (const Matx44d& pose : scanPoses(job_.engine, source(), target(), scanSettings()))
+            candidates.push_back({pose});
+
+        const int coarse = job_.coarseLevel;
+        const int patches = tune("SP", 128);
+        const TransformKind simple = std::min(kind_, job_.planar ? TransformKind::Similarity : TransformKind::Rigid);
+        const TransformKind full = std::min(kind_, tune("SAFF", 1) ? TransformKind::Affine : simple);
+        const struct {
+            int level, patches, evaluations;
+            TransformKind kind;
+            size_t keep;
+        } rounds[] = {{coarse, patches, (int)tune("SE", 10), simple, (size_t)tune("SK1", 24)}, {coarse, 3 * patches, 15, job_.planar ? full : simple, (size_t)tune("SK2", 6)}, {std::max(coarse - 1, 0), 8 * patches, 15, job_.planar ? full : simple, 1}};
+        for (const auto& round : rounds) {
+            if (!job_.progress.advance(static_cast<double>(report.levels++) / std::size(rounds)))
+                break;
+            report.iterations += refine(candidates, round.level, round.kind, round.patches, round.evaluations);
+            report.initialCost = report.finalCost;
+            keepBest(candidates, round.keep);
+            report.finalCost = candidates[0].cost;
+        }
+        return swapped_ ? candidates[0].pose.inv() : candidates[0].pose;
+    }
+
+private:
+    const Sketch& source() const { return swapped_ ? moving_ : job_.sketch; }
+    const Sketch& target() const { return swapped_ ? job_.sketch : moving_; }
+
+    PoseScan scanSettings() const {
+        PoseScan scan{{Matx33d::eye()}, 4096, (int)tune("SS", 192), job_.choose(32, (int)tune("SK0", 96), 256), unit_};
+        if (kind_ == TransformKind::Translation)
+            return scan;
+        const bool zooms = kind_ > TransformKind::Rigid && job_.dims() == 2;
+        scan.turns = job_.planar ? planarTurns(sliceNormal(source().geometry()), 36, zooms ? 4 : 0)
+                                 : spatialTurns(job_.choose(1000, (int)tune("SR", 2000), 4000));
+        scan.shifts = job_.planar ? (zooms ? 256 : 1024) : job_.choose(32, (int)tune("SH", 64), 128);
+        return scan;
+    }
+
+    /// Returns the number of evaluations of the slowest candidate.
+    int refine(std::vector<Candidate>& candidates, int index, TransformKind kind, int patches, int evaluations) const {
+        Level level = job_.levels[index];
+        if (swapped_)
+            std::swap(level.fixed, level.moving);
+        const PoseMetric metric = makePoseMetric(job_.engine, Metric::LocalCorrelation, level, source().draw(patches, patches), Matx44d::eye());
+        std::vector<Matx44d> starts;
+        starts.reserve(candidates.size());
+        for (const Candidate& candidate : candidates)
+            starts.push_back(candidate.pose);
+        const PoseFamily family(kind, level.fixed.geometry, job_.planar, source().spread(), level.spacing);
+        int most = 0;
+        std::vector<Pose> ends;
+        for (const FittedPose& fit : fitPoses(metric, family, starts, {evaluations, 0.05})) {
+            ends.push_back({fit.matrix, fit.matrix});
+            most = std::max(most, fit.evaluations);
+        }
+        const std::vector<PoseCost> costs = metric(ends);
+        for (size_t k = 0; k < candidates.size(); ++k) {
+            Candidate& candidate = candidates[k];
+            candidate.pose = ends[k].matrix;
+            candidate.cost = costs[k].cost;
+            candidate.score = (-costs[k].cost - tune("CHANCE", 0.1)) * std::pow(costs[k].overlap, tune("OVP", 0.5)) * plausibility(candidate.pose);
+        }
+        return most;
+    }
+
+    /// Falls as a pose stretches one way more than another, or zooms far.
+    double plausibility(const Matx44d& pose) const {
+        Matx31d stretches;
+        SVD::compute(pose.get_minor<3, 3>(0, 0), stretches);
+        const double worst = std::max(std::log(stretches(0)), -std::log(stretches(2)));
+        return 1 / (1 + 0.2 * worst * worst);
+    }
+
+    void keepBest(std::vector<Candidate>& candidates, size_t keep) const {
+        const Spread& spread = source().spread();
+        // Scanners and cameras mostly agree on which way is up, so a turned pose has to win clearly.
+        const auto rank = [&](const Candidate& candidate) {
+            const Matx33d turn = candidate.pose.get_minor<3, 3>(0, 0);
+            const double cosine = trace(turn) / (std::sqrt(3.0) * norm(turn));
+            return candidate.score * candidate.favour * (cosine > 0.9 ? tune("UPRIGHT", 1.15) : 1);
+        };
+        std::stable_sort(candidates.begin(), candidates.end(), [&](const Candidate& a, const Candidate& b) { return rank(a) > rank(b); });
+        std::vector<Candidate> kept;
+        for (const Candidate& candidate : candidates) {
+            const auto alike = [&](const Candidate& other) { return distanceBetween(candidate.pose, other.pose, spread) < 0.75 * unit_; };
+            const bool header = candidate.favour > 1 && keep > 1;
+            if ((kept.size() < keep || header) && std::none_of(kept.begin(), kept.end(), alike))
+                kept.push_back(candidate);
+        }
+        if (tune("V", 0)) { for (size_t k = 0; k < std::min<size_t>(6, candidates.size()); ++k) { auto& c = candidates[k]; printf(" [%.3f c%.3f f%.1f d%.1f tr%.2f]", c.score, c.cost, c.favour, distanceBetween(c.pose, candidates[0].pose, spread) / unit_, trace(c.pose) - 1); } printf(" sw%d\n", swapped_); }
+        candidates = kept;
+    }
+
+    Job& job_;
+    TransformKind kind_;
+    double unit_;
+    Sketch moving_;
+    bool swapped_;
+};
+
+} // namespace
+
+Matx44d searchStart(Job& job, TransformKind kind, StageReport& report) {
+    report.metric = nameOf(Metric::LocalCorrelation);
+    return StartSearch(job, kind).run(report);
+}
+
+} // namespace cv::oclreg::detail
