@@ -4,9 +4,11 @@
 /** @defgroup oclreg Image resampling and registration on OpenCL and the CPU */
 
 #include "opencv2/oclreg/context.hpp"
+#include "opencv2/oclreg/filter.hpp"
 #include "opencv2/oclreg/image.hpp"
 #include "opencv2/oclreg/registration.hpp"
 #include "opencv2/oclreg/resample.hpp"
+#include "opencv2/oclreg/sampler.hpp"
 #include "opencv2/oclreg/transform.hpp"
 
 #endif

@@ -29,13 +29,17 @@ Engine::Engine(std::shared_ptr<Backend> backend)
     : backend_(std::move(backend)), pool_(std::make_shared<std::vector<Buffer>>()) {}
 
 Engine Engine::select(const String& device, const std::vector<Image>& data, double coreSeconds) {
+    const auto onDevice = [](const Image& image) { return !image.empty() && !image.home().empty(); };
+    return selectForArrays(device, std::any_of(data.begin(), data.end(), onDevice), coreSeconds);
+}
+
+Engine Engine::selectForArrays(const String& device, bool onDevice, double coreSeconds) {
     if (device == "cpu")
         return Engine(cpuBackend());
     if (!device.empty() && device != "auto")
         return Engine(openclBackend(contextFor(device)));
 
-    const auto onDevice = [](const Image& image) { return !image.empty() && !image.home().empty(); };
-    if (std::any_of(data.begin(), data.end(), onDevice))
+    if (onDevice)
         if (const auto current = currentContext(); !current.empty())
             return Engine(openclBackend(current));
     const double cpuSeconds = coreSeconds / std::max(getNumThreads(), 1);

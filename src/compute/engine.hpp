@@ -24,6 +24,8 @@ public:
     /// The device that `device` names. If that is empty: OpenCL if it is in use and any of `data` lives on a device.
     /// `auto` starts a GPU only if the job is long enough; `coreSeconds` estimates it on one CPU core.
     static Engine select(const String& device, const std::vector<Image>& data, double coreSeconds);
+    /// The same for array arguments, which count as on a device if any is a UMat.
+    static Engine selectForArrays(const String& device, bool onDevice, double coreSeconds);
 
     /// For reports: the device's own name.
     std::string name() const { return backend_->name(); }

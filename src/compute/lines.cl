@@ -1,7 +1,7 @@
 // The lines schedule. Its two forms are included here and not by the preludes, since no other kernel needs them.
 #include "compute/recurrence.h"
 
-#ifdef __OPENCL_VERSION__
+#ifndef __cplusplus
 #include "compute/opencl/lines.h"
 #else
 #include <compute/cpu/lines.hpp> // Angle brackets keep it out of the OpenCL text.

@@ -1,6 +1,7 @@
 #include "filter/prefilter.hpp"
 
 #include "compute/lines.hpp"
+#include "filter/pointwise.hpp"
 
 #include <cmath>
 
@@ -15,8 +16,7 @@ std::vector<double> polesOf(int order) {
     case 2: return {pole(-6)};
     case 3: return {pole(-4)};
     case 4: return {pole(-38 + std::sqrt(1216.0)), pole(-38 - std::sqrt(1216.0))};
-    case 5: return {pole(-13 + std::sqrt(105.0)), pole(-13 - std::sqrt(105.0))};
-    default: return {0};
+    default: return {pole(-13 + std::sqrt(105.0)), pole(-13 - std::sqrt(105.0))};
     }
 }
 
@@ -41,6 +41,10 @@ LineFilter inverseOfSampledSpline(int order) {
 void bsplinePrefilter(const Engine& engine, const Image& src, const Image& dst, int order) {
     if (order < 0 || order > 5)
         CV_Error_(Error::StsOutOfRange, ("a B-spline has the order 0 to 5, not %d", order));
+    if (order < 2) {
+        cast(engine, src, dst);
+        return;
+    }
     for (int axis = 0; axis < src.geometry().dims; ++axis)
         filterLines(engine, axis == 0 ? src : dst, dst, axis, inverseOfSampledSpline(order));
 }

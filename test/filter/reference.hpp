@@ -24,6 +24,11 @@ inline Mat valuesOf(const Image& image) {
     return values;
 }
 
+inline Mat valuesMadeOn(const std::string& device, const Image& image) {
+    EXPECT_EQ(image.home().empty(), device == "cpu") << "it was not made on " << device;
+    return valuesOf(image);
+}
+
 /// result[i] = the sum over j of taps[radius + j] * values[i - j], along an axis of values laid out like `image`.
 inline Mat convolve(const Mat& values, const Image& image, int axis, const std::vector<double>& taps, int border) {
     const int length = image.geometry().size[axis], radius = static_cast<int>(taps.size()) / 2;

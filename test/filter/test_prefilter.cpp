@@ -1,7 +1,5 @@
 #include "filter/reference.hpp"
 
-#include "filter/prefilter.hpp"
-
 namespace opencv_test {
 namespace {
 
@@ -9,9 +7,7 @@ namespace {
 void expectInterpolation(const Image& src, int order) {
     const std::vector<double> samples[] = {{1}, {1}, {1, 6, 1}, {1, 4, 1}, {1, 76, 230, 76, 1}, {1, 26, 66, 26, 1}};
     for (const std::string& device : testDevices()) {
-        const size_t launches = launchCount();
-        Mat values = valuesOf(detail::bsplinePrefilter(detail::Engine::select(device, {}, 0), src, order));
-        EXPECT_EQ(launchCount() > launches, device != "cpu");
+        Mat values = valuesMadeOn(device, bsplinePrefilter(src, order, device));
         for (int axis = 0; axis < src.geometry().dims; ++axis)
             values = convolve(values, src, axis, samples[order], BORDER_REFLECT_101) / cv::sum(samples[order])[0];
         EXPECT_LT(worstError(values, valuesOf(src)), 5e-4) << device << ", order " << order << ", " << src;
@@ -36,6 +32,10 @@ TEST(BSplinePrefilter, LongLines) {
 TEST(BSplinePrefilter, ChannelsAndFrames) {
     for (const int channels : {2, 3, 4, 17})
         expectInterpolation(randomImage(Geometry(Vec3i(13, 7, 3)), PixelType::Int16, channels, 2), 3);
+}
+
+TEST(BSplinePrefilter, RefusesOtherOrders) {
+    EXPECT_CV_ERROR(bsplinePrefilter(randomImage(Geometry(Size(4, 4))), 6), "order 0 to 5, not 6");
 }
 
 } // namespace

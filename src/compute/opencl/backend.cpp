@@ -51,14 +51,16 @@ public:
                 launcher.setValue(index, arguments[k].value, arguments[k].size);
         }
         const Shape local = groupShape(schedule, grid), groups = groupCounts(schedule, grid, local);
-        launcher.run({groups[0] * local[0], groups[1] * local[1], groups[2] * grid.batch}, local);
+        launcher.run({groups[0] * local[0], groups[1] * local[1], groups[2] * local[2] * grid.batch}, local);
     }
 
 private:
     static Shape groupShape(Schedule schedule, const Grid& grid) {
         if (schedule == Schedule::Tasks)
             return {static_cast<size_t>(grid.size[1]), 1, 1};
-        const bool line = schedule == Schedule::Reduce || (schedule == Schedule::Map && grid.size[1] < GROUP_Y);
+        if (schedule == Schedule::Bricks && grid.size[2] > 1)
+            return {GROUP_ITEMS / 16, 4, 4};
+        const bool line = schedule == Schedule::Reduce || (schedule != Schedule::Separable && grid.size[1] < GROUP_Y);
         return line ? Shape{GROUP_ITEMS, 1, 1} : Shape{GROUP_X, GROUP_Y, 1};
     }
 
@@ -68,7 +70,8 @@ private:
         if (schedule == Schedule::Reduce)
             return {static_cast<size_t>(parts(grid)), 1, 1};
         Shape groups = {divUp(static_cast<size_t>(grid.size[0]), local[0]),
-                        divUp(static_cast<size_t>(grid.size[1]), local[1]), static_cast<size_t>(grid.size[2])};
+                        divUp(static_cast<size_t>(grid.size[1]), local[1]),
+                        divUp(static_cast<size_t>(grid.size[2]), local[2])};
         // Long marches along z waste the least on their halo; short ones fill the device.
         if (schedule == Schedule::Separable)
             groups[2] =

@@ -1,0 +1,134 @@
+// The differentiable sampler. The grid is that of the points. Channels are planes, or else `interleaved`.
+//
+// The image gradient is summed in fixed point. `state` holds an overflow flag, and then for each member of the batch
+// the bits of the largest magnitude in the result's gradient, which sets the unit.
+#include "interpolate/sampler.h"
+
+/// The offset of a channel's first value in a batch of arrays of `voxels` voxels each.
+INLINE Offset channelStart(Offset voxels, int channels, int interleaved, int batch, int channel) {
+    return interleaved ? (Offset)batch * channels * voxels + channel : ((Offset)batch * channels + channel) * voxels;
+}
+
+INLINE void readPoint(const Sampling* sampling, const Grid grid, GLOBAL const uchar* points, int type, const Voxel at,
+                      Real* point) {
+    FOR_EACH_AXIS(axis)
+        point[axis] = loadPixel(points + at.batch * voxelCount(grid) * DIM * sampling->pointBytes, type, at, DIM, axis);
+}
+
+KERNEL void sampleForward(GRID, IN(uchar) images, IN(uchar) points, OUT(float) results, Sampling sampling,
+                          int imageType, int pointType, int interleaved, int border, int nearest) {
+    const int channels = sampling.channels, interleave = VARIANT(interleaved) ? channels : 1;
+    FOR_EACH_VOXEL(at) {
+        Real point[DIM], taps[TAPS];
+        readPoint(&sampling, grid, points, VARIANT(pointType), at, point);
+        const Stencil stencil = stencilAt(&sampling, VARIANT(border), VARIANT(nearest), point);
+        for (int channel = 0; channel < channels; ++channel) {
+            const Offset from =
+                channelStart(voxelCount(sampling.image), channels, VARIANT(interleaved), at.batch, channel);
+            const Offset to = channelStart(voxelCount(grid), channels, VARIANT(interleaved), at.batch, channel);
+            readTaps(images + from * sampling.imageBytes, VARIANT(imageType), sampling.image, interleave, &stencil,
+                     taps);
+            storePixel((GLOBAL uchar*)(results + to), PIXEL_FLOAT32, at, interleave, 0, weigh(&stencil, taps, -1));
+        }
+    }
+}
+
+/// The biased exponent of the fixed-point unit: every magnitude up to `peak` is under 2^SCATTER_BITS units.
+INLINE int unitExponent(uint peak) {
+    return max((int)(peak >> 23) + 1 - SCATTER_BITS, 1);
+}
+
+INLINE Real powerOfTwo(int biasedExponent) {
+    return asReal(asBits(splatIndex(biasedExponent << 23)));
+}
+
+KERNEL void sampleBackward(GRID, IN(uchar) images, IN(uchar) points, IN(uchar) resultGradients, GLOBAL int* low,
+                           GLOBAL int* high, GLOBAL uint* state, OUT(float) pointGradients, Sampling sampling,
+                           int imageType, int pointType, int resultType, int interleaved, int border, int nearest,
+                           int forImages, int forPoints) {
+    const int channels = sampling.channels, interleave = VARIANT(interleaved) ? channels : 1;
+    const Real perUnit = powerOfTwo(VARIANT(forImages) ? 254 - unitExponent(state[1 + BATCH]) : 0);
+    DECLARE_WINDOW(window);
+    FOR_EACH_SOURCE(at) {
+        Real point[DIM], gradient[DIM], taps[TAPS];
+        readPoint(&sampling, grid, points, VARIANT(pointType), at, point);
+        const Stencil stencil = stencilAt(&sampling, VARIANT(border), VARIANT(nearest), point);
+        if (VARIANT(forImages))
+            aimWindow(window, stencil.low);
+        FOR_EACH_AXIS(axis)
+            gradient[axis] = splat(0.0f);
+        for (int channel = 0; channel < channels; ++channel) {
+            const Offset image =
+                channelStart(voxelCount(sampling.image), channels, VARIANT(interleaved), at.batch, channel);
+            const Offset result = channelStart(voxelCount(grid), channels, VARIANT(interleaved), at.batch, channel);
+            const Real pull =
+                loadPixel(resultGradients + result * sampling.resultBytes, VARIANT(resultType), at, interleave, 0);
+            if (VARIANT(forPoints)) {
+                readTaps(images + image * sampling.imageBytes, VARIANT(imageType), sampling.image, interleave, &stencil,
+                         taps);
+                FOR_EACH_AXIS(axis)
+                    gradient[axis] += pull * weigh(&stencil, taps, axis);
+            }
+            if (VARIANT(forImages)) {
+                Sums sums = {low + image, high ? high + image : high, state, {0, 0, 0}};
+                stepsOf(sampling.image, interleave, sums.step);
+                Index shares[TAPS];
+                share(&stencil, at.active & (fabs(pull) <= 0x1.fffffep127f) ? pull * perUnit : 0.0f, shares);
+                addToCorners(window, &sums, stencil.low, shares);
+            }
+        }
+        if (VARIANT(forPoints) && anyLane(at.active))
+            FOR_EACH_AXIS(axis)
+                storePixel((GLOBAL uchar*)(pointGradients + at.batch * voxelCount(grid) * DIM), PIXEL_FLOAT32, at, DIM,
+                           axis, gradient[axis]);
+    }
+}
+
+/// Sets `place` to the counterpart of `at` in a slice of a list of `count` values, or returns false if there is none.
+INLINE bool inSlice(const Grid grid, const Voxel at, int slice, int count, Voxel* place) {
+    const Grid list = {{count, 1, 1}, 1};
+    const Offset x = at.offset + (Offset)slice * grid.size[0];
+    *place = voxelAt(list, (int)(x < count ? x : 0), 0, 0, at.batch);
+    return x < count;
+}
+
+KERNEL void findPeak(GRID, IN(uchar) values, GLOBAL uint* state, int count, int bytes, int resultType) {
+    Index peak = splatIndex(0);
+    FOR_EACH_TERM(at)
+        UNROLLED_FOR(slice, LIST_SLICES) {
+            Voxel place;
+            inSlice(grid, at, slice, count, &place);
+            const Real value = loadPixel(values + (Offset)at.batch * count * bytes, VARIANT(resultType), place, 1, 0);
+            peak = max(peak, asIndex(asBits(fabs(value))));
+        }
+    MERGE_MAXIMUM(state + 1 + BATCH, asBits(peak));
+}
+
+KERNEL void clearSums(GRID, OUT(int) sums, int count) {
+    FOR_EACH_VOXEL(at)
+        UNROLLED_FOR(slice, LIST_SLICES) {
+            Voxel place;
+            if (inSlice(grid, at, slice, count, &place))
+                store(sums + (Offset)at.batch * count, place, splatIndex(0));
+        }
+}
+
+/// Turns the low words into floats, in place.
+KERNEL void finishSums(GRID, OUT(int) low, IN(int) high, IN(uint) state, int count, int wide) {
+    const uint peak = state[1 + BATCH];
+    const Real unit = peak >> 23 == 0xff ? asReal(asBits(splatIndex(0x7fc00000))) : powerOfTwo(unitExponent(peak));
+    const Offset start = (Offset)BATCH * count;
+    FOR_EACH_VOXEL(at) {
+        Real sums[LIST_SLICES];
+        Voxel place;
+        UNROLLED_FOR(slice, LIST_SLICES) {
+            const bool exists = inSlice(grid, at, slice, count, &place);
+            sums[slice] = toReal(exists ? load(low + start, place) : splatIndex(0));
+            if (VARIANT(wide))
+                sums[slice] += toReal(load(high + start, place)) * 0x1p32f;
+        }
+        UNROLLED_FOR(slice, LIST_SLICES)
+            if (inSlice(grid, at, slice, count, &place))
+                store(low + start, place, asIndex(asBits(sums[slice] * unit)));
+    }
+}

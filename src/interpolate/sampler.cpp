@@ -1,0 +1,84 @@
+#include "interpolate/sampler.hpp"
+
+#include "interpolate/sampler.cl.hpp"
+
+namespace cv::oclreg::detail {
+namespace {
+
+#include "interpolate/sampler_abi.h"
+
+int bytesOf(PixelType type) {
+    return static_cast<int>(sizeOf(type));
+}
+
+Sampling samplingOf(const SamplerJob& job, PixelType resultType) {
+    const SamplerOptions& options = job.options;
+    Sampling sampling{
+        job.imageGrid, job.channels, bytesOf(job.images.type),           bytesOf(job.points.type), bytesOf(resultType),
+        {1, 1, 1},     {0, 0, 0},    options.alignCorners ? 0.0F : -0.5F};
+    for (int axis = 0; options.normalized && axis < job.dims; ++axis) {
+        const int size = job.imageGrid.size[axis];
+        sampling.scale[axis] = static_cast<float>(options.alignCorners ? size - 1 : size) / 2;
+        sampling.shift[axis] = static_cast<float>(size - 1) / 2;
+    }
+    return sampling;
+}
+
+/// The values of one member of the batch.
+int valuesOf(const Grid& grid, int channels) {
+    return grid.size[0] * grid.size[1] * grid.size[2] * channels;
+}
+
+/// The grid of one of a list's slices, which are whole vectors long.
+Grid sliceOfList(int count, int batch) {
+    return gridOfList(static_cast<int>(alignSize((count - 1) / LIST_SLICES + 1, GROUP_X)), batch);
+}
+
+Variant typeVariant(const char* name, PixelType type) {
+    return {name, static_cast<int>(type)};
+}
+
+} // namespace
+
+void SamplerJob::forward(const Buffer& results) const {
+    engine.map({programs::sampler, "sampleForward", dims}, pointGrid, images.buffer, points.buffer, results,
+               samplingOf(*this, PixelType::Float32), typeVariant("imageType", images.type),
+               typeVariant("pointType", points.type), Variant{"interleaved", interleaved && channels > 1},
+               Variant{"border", static_cast<int>(options.border)}, Variant{"nearest", options.nearest});
+}
+
+void SamplerJob::backward(const SamplerInput& resultGradients, const Buffer& imageGradients,
+                          const Buffer& pointGradients) const {
+    const Variant resultType = typeVariant("resultType", resultGradients.type);
+    const auto launch = [&](const Buffer& high, const Buffer& state) {
+        engine.run(Schedule::Bricks, {programs::sampler, "sampleBackward", dims}, pointGrid, images.buffer,
+                   points.buffer, resultGradients.buffer, imageGradients, high, state, pointGradients,
+                   samplingOf(*this, resultGradients.type), typeVariant("imageType", images.type),
+                   typeVariant("pointType", points.type), resultType,
+                   Variant{"interleaved", interleaved && channels > 1},
+                   Variant{"border", static_cast<int>(options.border)}, Variant{"nearest", options.nearest},
+                   Variant{"forImages", !imageGradients.empty()}, Variant{"forPoints", !pointGradients.empty()});
+    };
+    if (imageGradients.empty()) {
+        launch({}, {});
+        return;
+    }
+
+    const int batch = pointGrid.batch, results = valuesOf(pointGrid, channels), sums = valuesOf(imageGrid, channels);
+    const Buffer state = engine.zeros(size_t{1} + batch);
+    engine.scatter({programs::sampler, "findPeak", 2}, sliceOfList(results, batch), resultGradients.buffer, state,
+                   results, bytesOf(resultGradients.type), resultType);
+    const auto sumUp = [&](const Buffer& high) {
+        engine.map({programs::sampler, "clearSums", 2}, sliceOfList(sums, batch), imageGradients, sums);
+        launch(high, state);
+        engine.map({programs::sampler, "finishSums", 2}, sliceOfList(sums, batch), imageGradients, high, state, sums,
+                   Variant{"wide", !high.empty()});
+    };
+    // 32 bits hold hundreds of the largest terms, so most jobs need no memory beyond their outputs. Both widths give
+    // the same bits, so it does not matter that a passing overflow depends on the order of the additions.
+    sumUp({});
+    if (engine.download<unsigned>(state, 1)[0] != 0)
+        sumUp(engine.zeros(static_cast<size_t>(sums) * batch));
+}
+
+} // namespace cv::oclreg::detail

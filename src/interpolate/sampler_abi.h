@@ -1,0 +1,16 @@
+// The sampler's kernel arguments, laid out alike on the host, on OpenCL and in the CPU kernels.
+#pragma once
+
+typedef struct {
+    Grid image;
+    int channels;
+    int imageBytes, pointBytes, resultBytes; ///< Of one value of the images, the points and the result's gradient.
+    float scale[3], shift[3];                ///< From a coordinate to an index.
+    float mirrorAt;                          ///< The index of the first mirror: 0 or -0.5.
+} Sampling;
+
+/// The values of SamplerBorder.
+enum { SAMPLE_ZERO, SAMPLE_EDGE, SAMPLE_MIRROR };
+
+/// A kernel over a long list cuts it into slices, and takes a value of each at once to keep more loads under way.
+enum { LIST_SLICES = 8 };
