@@ -73,7 +73,7 @@ KERNEL void sampleBackward(GRID, IN(uchar) images, IN(uchar) points, IN(uchar) r
                 Sums sums = {low + image, high ? high + image : high, state, {0, 0, 0}};
                 stepsOf(sampling.image, interleave, sums.step);
                 Index shares[TAPS];
-                share(&stencil, at.active & (fabs(pull) <= 0x1.fffffep127f) ? pull * perUnit : 0.0f, shares);
+                share(&stencil, (at.active & (fabs(pull) <= 0x1.fffffep127f)) ? pull * perUnit : 0.0f, shares);
                 addToCorners(window, &sums, stencil.low, shares);
             }
         }

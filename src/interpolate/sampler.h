@@ -26,7 +26,7 @@ INLINE Real applyBorder(const Sampling* sampling, int border, int axis, Real x, 
         *rate = (phase >= span) != (signedDistance < 0.0f) ? -*rate : *rate;
         x = sampling->mirrorAt + fmin(phase, 2.0f * span - phase);
     }
-    *rate = (x > 0.0f) & (x < last) ? *rate : 0.0f;
+    *rate = ((x > 0.0f) & (x < last)) ? *rate : 0.0f;
     // NaN lies outside, whatever the border.
     return x == x ? fmin(fmax(x, 0.0f), last) : -2.0f;
 }

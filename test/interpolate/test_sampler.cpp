@@ -174,8 +174,8 @@ TEST(Sampler, ImageGradientIsRepeatableAndTheTransposeOfSampling) {
     for (const float magnification : {0.3F, 1.0F, 3.0F}) {
         Mat points = randomTensor({9, 10, 37}, -0.7, 0.7, CV_32FC3), values;
         const Matx33f turn(0.9F, -0.3F, 0.1F, 0.3F, 0.9F, 0, 0.2F, 0, 1);
-for (int k = 0; k < 9 * 10 * 37; ++k)
-points.ptr<Vec3f>()[k] += magnification * (turn * Vec3f(Vec3i(k % 37, k / 37 % 10, k / 370)));
+        for (int k = 0; k < 9 * 10 * 37; ++k)
+            points.ptr<Vec3f>()[k] += magnification * (turn * Vec3f(Vec3i(k % 37, k / 37 % 10, k / 370)));
         sample(image, points, values);
         for (const std::string& device : testDevices()) {
             const Mat gradient = imageGradient(image, points, pull, device);

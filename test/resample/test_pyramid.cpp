@@ -9,7 +9,7 @@ TEST(Pyramid, LevelsOfARampLieWhereTheirGeometrySays) {
     geometry.origin = {7, -3, 2};
     Mat ramp(std::vector<int>{3, 9, 101}, CV_16S);
     for (int k = 0; k < 3 * 9 * 101; ++k)
- ramp.ptr<short>()[k] = static_cast<short>(k % 101);
+        ramp.ptr<short>()[k] = static_cast<short>(k % 101);
     for (const std::string& device : testDevices()) {
         PyramidOptions options;
         options.device = device;
