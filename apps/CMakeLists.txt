@@ -1,7 +1,15 @@
 find_package(CLI11 2 REQUIRED)
 
+add_executable(oclreg main.cpp register.cpp warp.cpp points.cpp devices.cpp mapping.cpp)
+target_include_directories(oclreg PRIVATE ../src)
+target_compile_definitions(oclreg PRIVATE OCLREG_VERSION="${PROJECT_VERSION}")
+target_link_libraries(oclreg PRIVATE opencv_oclreg_io CLI11::CLI11 Threads::Threads)
+
+add_executable(oclreg_demo demo.cpp)
+target_link_libraries(oclreg_demo PRIVATE opencv_oclreg_io)
+
 if(OCLREG_BUILD_TESTS)
-  add_executable(oclreg_cases EXCLUDE_FROM_ALL ../perf/tools/run_cases.cpp)
+  add_executable(oclreg_cases ../perf/tools/run_cases.cpp)
   target_include_directories(oclreg_cases PRIVATE . ../src)
   target_link_libraries(oclreg_cases PRIVATE opencv_oclreg_io CLI11::CLI11)
 endif()

@@ -38,6 +38,13 @@ CLI::Option* addChoice(CLI::App& command, const std::string& flag, Value& value,
         ->default_str(initial);
 }
 
+/// An option that names a file or a folder. An empty name, as from an unset shell variable, is an error.
+template <typename Path>
+CLI::Option* addPath(CLI::App& command, const std::string& flag, Path& path, const std::string& help) {
+    const auto notEmpty = [](const std::string& given) { return given.empty() ? "the name is empty" : ""; };
+    return command.add_option(flag, path, help)->check(notEmpty)->type_name("PATH");
+}
+
 /// `--transform`, `--metric`, `--preset` and `--smoothness`.
 inline void addMethodOptions(CLI::App& command, RegistrationOptions& options) {
     addChoice(command, "--transform", options.transform, choicesUpTo(TransformKind::Deformable), "What to fit");

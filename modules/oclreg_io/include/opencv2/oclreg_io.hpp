@@ -8,6 +8,8 @@ Every error is a cv::Exception that names the file and the cause. A file appears
 
 #include "opencv2/oclreg.hpp"
 #include "opencv2/oclreg_io/images.hpp"
+#include "opencv2/oclreg_io/results.hpp"
 #include "opencv2/oclreg_io/tables.hpp"
+#include "opencv2/oclreg_io/transforms.hpp"
 
 #endif

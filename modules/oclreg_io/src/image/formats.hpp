@@ -19,6 +19,9 @@ void stageImage(const ImageOutput& output);
 /// Whether the format that `path` names can hold `image`; if not, why.
 std::string formatObjection(const std::string& path, const Image& image);
 
+/// The files that reading or writing `path` may touch.
+std::vector<std::filesystem::path> filesOf(const std::string& path, bool reading);
+
 Image readNifti(const std::string& path);
 void writeNifti(const ImageOutput& output);
 /// The header's path and the data's, which are the same for `.nii`.

@@ -4,7 +4,6 @@
 #include "formats.hpp"
 
 #include <algorithm>
-#include <unistd.h>
 
 namespace cv::oclreg {
 
@@ -77,7 +76,8 @@ const Format& formatOf(const std::string& path) {
     fail("its name does not end as a supported image format:" + known);
 }
 
-/// The files that reading or writing `path` may touch.
+} // namespace
+
 std::vector<fs::path> filesOf(const std::string& path, bool reading) {
     const std::string extension = imageExtension(path);
     if (extension.empty())
@@ -92,17 +92,6 @@ std::vector<fs::path> filesOf(const std::string& path, bool reading) {
         return {path, fs::path(path).replace_extension(".raw"), fs::path(path).replace_extension(".zraw")};
     return {path};
 }
-
-void checkWritable(const fs::path& path) {
-    std::error_code error;
-    const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
-    if (fs::exists(target, error) && !fs::is_regular_file(target, error))
-        fail("cannot be replaced: it is not a regular file");
-    if (access((target.parent_path() / ".").c_str(), W_OK) != 0)
-        failWithErrno("its folder cannot be written to");
-}
-
-} // namespace
 
 std::string formatObjection(const std::string& path, const Image& image) {
     const Format& file = formatOf(path);
@@ -153,17 +142,6 @@ void checkFormat(const String& path, const Image& image) {
         if (const std::string objection = detail::formatObjection(path, image); !objection.empty())
             detail::fail(objection);
     });
-}
-
-void checkOutput(const String& path, const std::vector<String>& inputs) {
-    std::error_code ignored;
-    for (const auto& output : detail::filesOf(path, false)) {
-        detail::namingFile(output.string(), [&] { detail::checkWritable(output); });
-        for (const String& input : inputs)
-            for (const auto& file : detail::filesOf(input, true))
-                if (std::filesystem::equivalent(output, file, ignored))
-                    detail::fail(output.string() + ": writing it would overwrite the input " + input);
-    }
 }
 
 } // namespace cv::oclreg

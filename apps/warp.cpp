@@ -1,0 +1,123 @@
+#include "commands.hpp"
+
+#include <filesystem>
+#include <set>
+
+namespace cv::oclreg::app {
+
+namespace {
+
+struct Arguments {
+    std::string image, reference, output, field, jacobian, transformFile;
+    Mapping mapping;
+    ResampleOptions options;
+    bool compress = false;
+};
+
+void checkOutputs(const Arguments& given) {
+    std::vector<String> inputs = given.mapping.inputs();
+    inputs.insert(inputs.end(), {given.image, given.reference});
+    std::set<std::filesystem::path> seen;
+    for (const std::string& path : {given.output, given.field, given.jacobian, given.transformFile}) {
+        if (path.empty())
+            continue;
+        checkOutput(path, inputs);
+        if (!seen.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(path))).second)
+            throw Stop(ExitUsage, path + ": two outputs have this name");
+    }
+}
+
+void checkFormats(const Arguments& given, const Image& source, const Geometry& grid) {
+    checkFormat(given.output, Image(grid, given.options.pixelType.value_or(source.pixelType()), source.channels(),
+                                    source.frameAxes()));
+    if (!given.field.empty())
+        checkFormat(given.field, Image(grid, PixelType::Float32, grid.dims));
+    if (!given.jacobian.empty())
+        checkFormat(given.jacobian, Image(grid, PixelType::Float32));
+}
+
+Transform inverseOn(const Geometry& grid, const Transform& transform, const String& device) {
+    const Inversion inversion = invert(transform, grid, device);
+    if (!transform.isLinear())
+        std::printf("The inverse misses by %.3g on average, and by at most %.3g, in world units.\n",
+                    inversion.meanResidual, inversion.maxResidual);
+    return inversion.transform;
+}
+
+void run(const Arguments& given) {
+    if (given.reference.empty() && given.mapping.empty())
+        throw Stop(ExitUsage, "give a transform with -t, landmarks to fit, or a grid to resample onto with -r");
+    checkOutputs(given);
+    const String& device = given.options.device;
+    auto sourceFile = startReading(given.image), referenceFile = startReading(given.reference);
+    auto transformFiles = std::async(std::launch::async, [&] { return given.mapping.read(); });
+    startDevice(device);
+    const Image source = sourceFile.get();
+    Transform transform = transformFiles.get();
+    Geometry grid = given.reference.empty() ? given.mapping.targetGrid(transform) : referenceFile.get().geometry();
+    if (grid.dims == 0)
+        grid = source.geometry();
+    checkFormats(given, source, grid);
+
+    if (given.mapping.inverse())
+        transform = inverseOn(grid, transform, device);
+    const Image warped = resample(source, transform, grid, given.options);
+    deferInterrupts();
+    if (!given.transformFile.empty())
+        writeTransform(given.transformFile, transform);
+    writeImage(given.output, warped, given.compress);
+    if (!given.field.empty())
+        writeImage(given.field, toField(transform, grid, device), given.compress);
+    if (!given.jacobian.empty())
+        writeImage(given.jacobian, jacobianDeterminant(transform, grid, device), given.compress);
+}
+
+void addSamplingOptions(CLI::App& command, ResampleOptions& options) {
+    constexpr int highestOrder = 5;
+    addChoice(command, "--interpolation", options.interpolation,
+              {{"nearest", Interpolation::Nearest},
+               {"linear", Interpolation::Linear},
+               {"bspline", Interpolation::BSpline},
+               {"label", Interpolation::Label}},
+              "Use label or nearest for a segmentation");
+    command.add_option("--order", options.splineOrder, "Of the bspline interpolation")
+        ->check(CLI::Range(0, highestOrder))
+        ->capture_default_str();
+    addChoice<int>(command, "--border", options.border,
+                   {{"cutoff", BORDER_CUTOFF},
+                    {"constant", BORDER_CONSTANT},
+                    {"replicate", BORDER_REPLICATE},
+                    {"reflect", BORDER_REFLECT},
+                    {"mirror", BORDER_REFLECT_101},
+                    {"wrap", BORDER_WRAP}},
+                   "What lies beyond the image's edge");
+    command.add_option("--outside", options.outsideValue, "The value there, for cutoff and constant")
+        ->capture_default_str();
+    const auto types = choicesUpTo(PixelType::UInt64);
+    addChoice(command, "--pixel-type", options.pixelType, {types.begin(), types.end()}, "By default the image's own");
+}
+
+} // namespace
+
+void addWarp(CLI::App& program) {
+    const auto given = std::make_shared<Arguments>();
+    CLI::App& command = *program.add_subcommand("warp", "Carry an image from the moving space to the fixed one");
+    addPath(command, "image", given->image, "An image, a segmentation or a series")->required();
+    addPath(command, "-o,--output", given->output, "The file for the result")->required();
+    addPath(command, "-r,--reference", given->reference,
+            "An image with the result's grid. By default that of the result folder or field, or else the image's own");
+    given->mapping.addTo(command);
+    addSamplingOptions(command, given->options);
+    addPath(command, "--field", given->field, "Also write the mapping as one displacement field");
+    addPath(command, "--jacobian", given->jacobian, "Also write its Jacobian determinant");
+    addPath(command, "--save-transform", given->transformFile, "Also write it as a .tfm, .txt or .mat file");
+    command.add_flag("--compress", given->compress, "Compress MetaImage outputs");
+    addDeviceOptions(command, given->options.device);
+    command.callback([given, &command] {
+        if (command.count("--order") > 0 && given->options.interpolation != Interpolation::BSpline)
+            throw Stop(ExitUsage, "--order needs --interpolation bspline");
+        run(*given);
+    });
+}
+
+} // namespace cv::oclreg::app

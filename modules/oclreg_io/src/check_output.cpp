@@ -1,0 +1,48 @@
+#include "file/input.hpp"
+#include "image/formats.hpp"
+#include "opencv2/oclreg_io/images.hpp"
+#include "result/report.hpp"
+
+#include <unistd.h>
+
+namespace cv::oclreg {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> filesRead(const std::string& input) {
+    std::error_code ignored;
+    if (!fs::exists(input, ignored))
+        return {};
+    if (!fs::is_directory(input, ignored))
+        return detail::filesOf(input, true);
+    const std::vector<std::string> chain = detail::readReport(input).chain;
+    std::vector<fs::path> files(chain.begin(), chain.end());
+    files.push_back(fs::path(input) / detail::reportName);
+    return files;
+}
+
+void checkWritable(const fs::path& path) {
+    std::error_code error;
+    const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+    if (fs::exists(target, error) && !fs::is_regular_file(target, error))
+        detail::fail("cannot be replaced: it is not a regular file");
+    if (access((target.parent_path() / ".").c_str(), W_OK) != 0)
+        detail::failWithErrno("its folder cannot be written to");
+}
+
+} // namespace
+
+void checkOutput(const String& path, const std::vector<String>& inputs) {
+    std::error_code ignored;
+    for (const fs::path& output : detail::filesOf(path, false)) {
+        detail::namingFile(output.string(), [&] { checkWritable(output); });
+        for (const String& input : inputs)
+            for (const fs::path& file : filesRead(input))
+                if (fs::equivalent(output, file, ignored))
+                    detail::fail(output.string() + ": writing it would overwrite the input " + input);
+    }
+}
+
+} // namespace cv::oclreg
