@@ -3,6 +3,9 @@
 
 #include "compute/lines_abi.h"
 
+// A loop up to `sections` would be unrolled for any count before it is inlined, which keeps states out of registers.
+#define FOR_EACH_SECTION(k) UNROLL for (int k = 0; k < 2; ++k) if (k < sections)
+
 typedef struct {
     Real level[2], slope[2];
 } State;
@@ -26,7 +29,7 @@ INLINE State settledOn(const Recurrence* filter, int sections, Real x) {
 }
 
 INLINE void advance(const Recurrence* filter, int sections, State* state, Real x) {
-    UNROLLED_FOR(k, sections) {
+    FOR_EACH_SECTION(k) {
         state->slope[k] = (filter->inertia[k] * state->slope[k] + x) - filter->stiffness[k] * state->level[k];
         state->level[k] += state->slope[k];
     }
@@ -34,7 +37,7 @@ INLINE void advance(const Recurrence* filter, int sections, State* state, Real x
 
 /// Returns `sum` plus `sign` times what the values so far give at the next place, and then takes in that place's x.
 INLINE Real respond(const Recurrence* filter, int sections, State* state, Real x, float sign, Real sum) {
-    UNROLLED_FOR(k, sections) {
+    FOR_EACH_SECTION(k) {
         sum += sign * filter->output[k][0] * state->level[k];
         sum += sign * filter->output[k][1] * state->slope[k];
     }
@@ -44,7 +47,7 @@ INLINE Real respond(const Recurrence* filter, int sections, State* state, Real x
 
 /// The state after a segment, from the one before it and the one that the segment leaves when it starts from zero.
 INLINE State leap(const Recurrence* filter, int sections, const State before, State own) {
-    UNROLLED_FOR(k, sections) {
+    FOR_EACH_SECTION(k) {
         own.level[k] += filter->leap[k][0] * before.level[k] + filter->leap[k][1] * before.slope[k];
         own.slope[k] += filter->leap[k][2] * before.level[k] + filter->leap[k][3] * before.slope[k];
     }

@@ -1,12 +1,13 @@
-// The differentiable sampler. The grid is that of the points. Channels are planes, or else `interleaved`.
+// The differentiable sampler. The grid is that of the points.
 //
 // The image gradient is summed in fixed point. `state` holds an overflow flag, and then for each member of the batch
 // the bits of the largest magnitude in the result's gradient, which sets the unit.
 #include "interpolate/sampler.h"
 
 /// The offset of a channel's first value in a batch of arrays of `voxels` voxels each.
-INLINE Offset channelStart(Offset voxels, int channels, int interleaved, int batch, int channel) {
-    return interleaved ? (Offset)batch * channels * voxels + channel : ((Offset)batch * channels + channel) * voxels;
+INLINE Offset channelStart(Offset voxels, int channels, int layout, int batch, int channel) {
+    return layout == INTERLEAVED ? (Offset)batch * channels * voxels + channel
+                                 : ((Offset)batch * channels + channel) * voxels;
 }
 
 INLINE void readPoint(const Sampling* sampling, const Grid grid, GLOBAL const uchar* points, int type, const Voxel at,
@@ -16,16 +17,16 @@ INLINE void readPoint(const Sampling* sampling, const Grid grid, GLOBAL const uc
 }
 
 KERNEL void sampleForward(GRID, IN(uchar) images, IN(uchar) points, OUT(float) results, Sampling sampling,
-                          int imageType, int pointType, int interleaved, int border, int nearest) {
-    const int channels = sampling.channels, interleave = VARIANT(interleaved) ? channels : 1;
+                          int imageType, int pointType, int layout, int border, int nearest) {
+    const int channels = VARIANT(layout) == ONE_CHANNEL ? 1 : sampling.channels;
+    const int interleave = VARIANT(layout) == INTERLEAVED ? channels : 1;
     FOR_EACH_VOXEL(at) {
         Real point[DIM], taps[TAPS];
         readPoint(&sampling, grid, points, VARIANT(pointType), at, point);
         const Stencil stencil = stencilAt(&sampling, VARIANT(border), VARIANT(nearest), point);
         for (int channel = 0; channel < channels; ++channel) {
-            const Offset from =
-                channelStart(voxelCount(sampling.image), channels, VARIANT(interleaved), at.batch, channel);
-            const Offset to = channelStart(voxelCount(grid), channels, VARIANT(interleaved), at.batch, channel);
+            const Offset from = channelStart(voxelCount(sampling.image), channels, VARIANT(layout), at.batch, channel);
+            const Offset to = channelStart(voxelCount(grid), channels, VARIANT(layout), at.batch, channel);
             readTaps(images + from * sampling.imageBytes, VARIANT(imageType), sampling.image, interleave, &stencil,
                      taps);
             storePixel((GLOBAL uchar*)(results + to), PIXEL_FLOAT32, at, interleave, 0, weigh(&stencil, taps, -1));
@@ -44,9 +45,10 @@ INLINE Real powerOfTwo(int biasedExponent) {
 
 KERNEL void sampleBackward(GRID, IN(uchar) images, IN(uchar) points, IN(uchar) resultGradients, GLOBAL int* low,
                            GLOBAL int* high, GLOBAL uint* state, OUT(float) pointGradients, Sampling sampling,
-                           int imageType, int pointType, int resultType, int interleaved, int border, int nearest,
+                           int imageType, int pointType, int resultType, int layout, int border, int nearest,
                            int forImages, int forPoints) {
-    const int channels = sampling.channels, interleave = VARIANT(interleaved) ? channels : 1;
+    const int channels = VARIANT(layout) == ONE_CHANNEL ? 1 : sampling.channels;
+    const int interleave = VARIANT(layout) == INTERLEAVED ? channels : 1;
     const Real perUnit = powerOfTwo(VARIANT(forImages) ? 254 - unitExponent(state[1 + BATCH]) : 0);
     DECLARE_WINDOW(window);
     FOR_EACH_SOURCE(at) {
@@ -58,9 +60,8 @@ KERNEL void sampleBackward(GRID, IN(uchar) images, IN(uchar) points, IN(uchar) r
         FOR_EACH_AXIS(axis)
             gradient[axis] = splat(0.0f);
         for (int channel = 0; channel < channels; ++channel) {
-            const Offset image =
-                channelStart(voxelCount(sampling.image), channels, VARIANT(interleaved), at.batch, channel);
-            const Offset result = channelStart(voxelCount(grid), channels, VARIANT(interleaved), at.batch, channel);
+            const Offset image = channelStart(voxelCount(sampling.image), channels, VARIANT(layout), at.batch, channel);
+            const Offset result = channelStart(voxelCount(grid), channels, VARIANT(layout), at.batch, channel);
             const Real pull =
                 loadPixel(resultGradients + result * sampling.resultBytes, VARIANT(resultType), at, interleave, 0);
             if (VARIANT(forPoints)) {

@@ -38,12 +38,18 @@ Variant typeVariant(const char* name, PixelType type) {
     return {name, static_cast<int>(type)};
 }
 
+Variant layoutOf(const SamplerJob& job) {
+    if (job.channels == 1)
+        return {"layout", ONE_CHANNEL};
+    return {"layout", job.interleaved ? INTERLEAVED : PLANES};
+}
+
 } // namespace
 
 void SamplerJob::forward(const Buffer& results) const {
     engine.map({programs::sampler, "sampleForward", dims}, pointGrid, images.buffer, points.buffer, results,
                samplingOf(*this, PixelType::Float32), typeVariant("imageType", images.type),
-               typeVariant("pointType", points.type), Variant{"interleaved", interleaved && channels > 1},
+               typeVariant("pointType", points.type), layoutOf(*this),
                Variant{"border", static_cast<int>(options.border)}, Variant{"nearest", options.nearest});
 }
 
@@ -54,8 +60,7 @@ void SamplerJob::backward(const SamplerInput& resultGradients, const Buffer& ima
         engine.run(Schedule::Bricks, {programs::sampler, "sampleBackward", dims}, pointGrid, images.buffer,
                    points.buffer, resultGradients.buffer, imageGradients, high, state, pointGradients,
                    samplingOf(*this, resultGradients.type), typeVariant("imageType", images.type),
-                   typeVariant("pointType", points.type), resultType,
-                   Variant{"interleaved", interleaved && channels > 1},
+                   typeVariant("pointType", points.type), resultType, layoutOf(*this),
                    Variant{"border", static_cast<int>(options.border)}, Variant{"nearest", options.nearest},
                    Variant{"forImages", !imageGradients.empty()}, Variant{"forPoints", !pointGradients.empty()});
     };

@@ -12,5 +12,8 @@ typedef struct {
 /// The values of SamplerBorder.
 enum { SAMPLE_ZERO, SAMPLE_EDGE, SAMPLE_MIRROR };
 
+/// How the channels of images and results lie in memory.
+enum { ONE_CHANNEL, PLANES, INTERLEAVED };
+
 /// A kernel over a long list cuts it into slices, and takes a value of each at once to keep more loads under way.
 enum { LIST_SLICES = 8 };

@@ -57,7 +57,7 @@ INLINE Real valueAt(const LinesJob* job, const Share* share, int place) {
 }
 
 INLINE void publish(const State state, int sections, __local float* states) {
-    UNROLLED_FOR(k, sections) {
+    FOR_EACH_SECTION(k) {
         states[2 * k * ITEMS + get_local_id(0)] = state.level[k];
         states[(2 * k + 1) * ITEMS + get_local_id(0)] = state.slope[k];
     }
@@ -67,7 +67,7 @@ INLINE void publish(const State state, int sections, __local float* states) {
 INLINE State combine(const Recurrence* filter, int sections, __local const float* nearest, int step, int count) {
     State state = settledOn(filter, 0, 0.0f), own = state;
     for (__local const float* states = nearest + (count - 1) * step; count > 0; --count, states -= step) {
-        UNROLLED_FOR(k, sections) {
+        FOR_EACH_SECTION(k) {
             own.level[k] = states[2 * k * ITEMS];
             own.slope[k] = states[(2 * k + 1) * ITEMS];
         }
