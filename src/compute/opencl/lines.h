@@ -64,7 +64,7 @@ INLINE void publish(const State state, int sections, __local float* states) {
 }
 
 /// The state after the `count` > 0 segments that are `step` work items apart and end with the one at `nearest`.
-INLINE State combine(const Recurrence* filter, int sections, __local const float* nearest, int step, int count) {
+INLINE State stateAfter(const Recurrence* filter, int sections, __local const float* nearest, int step, int count) {
     State state = settledOn(filter, 0, 0.0f), own = state;
     for (__local const float* states = nearest + (count - 1) * step; count > 0; --count, states -= step) {
         FOR_EACH_SECTION(k) {
@@ -123,13 +123,14 @@ INLINE void filterChunk(const LinesJob* job, const Recurrence* filter, bool stag
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     if (share.active && scouting && share.number == 0)
-        job->carries[carry - 1] = combine(filter, sections, backwards + item, share.pitch, lines.segments);
+        job->carries[carry - 1] = stateAfter(filter, sections, backwards + item, share.pitch, lines.segments);
     if (share.active && !scouting) {
         if (share.number > 0)
-            forward =
-                combine(filter, sections, forwards + item - share.pitch, -share.pitch, min(share.number, lines.reach));
+            forward = stateAfter(filter, sections, forwards + item - share.pitch, -share.pitch,
+                                 min(share.number, lines.reach));
         if (later > 0)
-            backward = combine(filter, sections, backwards + item + share.pitch, share.pitch, min(later, lines.reach));
+            backward =
+                stateAfter(filter, sections, backwards + item + share.pitch, share.pitch, min(later, lines.reach));
         // The two directions cross in the middle, and from there each step frees two registers.
         float y[SEGMENT];
         UNROLLED_FOR(k, SEGMENT) {
