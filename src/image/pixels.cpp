@@ -75,9 +75,13 @@ bool Pixels::rewrap(InputArray array) {
                                     [&](const Copy& copy) { return isSameArray(copy.array(), array); });
     if (found == copies_.end())
         return false;
+    // The caller may have refilled the array. If these pixels are newer than it, neither may replace the other.
+    if (!found->fresh) {
+        copies_.erase(found);
+        return false;
+    }
     found->wrapped = true;
-    if (found->fresh) // The caller may have refilled the array since the other copies were made.
-        markWritten(Copy(*found));
+    markWritten(Copy(*found));
     return true;
 }
 

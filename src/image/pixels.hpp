@@ -17,7 +17,7 @@ public:
     Pixels(const Pixels&) = delete;
     Pixels& operator=(const Pixels&) = delete;
 
-    /// The pixels that the caller's array holds. They are those of another image if it has that array as a copy.
+    /// The pixels that the caller's array holds. They are those of another image if that array is its fresh copy.
     static std::shared_ptr<Pixels> wrap(InputArray array);
 
     Mat onHost(Access access);

@@ -109,14 +109,27 @@ TEST_F(ImageResidency, WritesReachTheWrappedArray) {
 TEST_F(ImageResidency, WrappingTheSameMatrixSharesItsState) {
     Mat host = floats();
     const Image first(host);
-    increment(first, a);
     const Image second(host);
+    increment(first, a);
     increment(second, b);
     increment(Image(first.umat(a)), a);
-    EXPECT_TRUE(holds(first.mat(), floats() + 3));
+    EXPECT_TRUE(holds(second.mat(), floats() + 3));
 
     floats(2).copyTo(host);
     EXPECT_TRUE(holds(Image(host).umat(a), floats(2)));
+}
+
+TEST_F(ImageResidency, ARefilledMatrixAndUnflushedWritesBothSurvive) {
+    Mat frame = floats();
+    std::vector<Image> results;
+    for (const int seed : {1, 2}) {
+        floats(seed).copyTo(frame);
+        results.emplace_back(frame);
+        increment(results.back(), a);
+    }
+    EXPECT_TRUE(holds(results[1].mat(), floats(2) + 1));
+    EXPECT_TRUE(holds(results[0].mat(), floats(1) + 1));
+    EXPECT_TRUE(holds(frame, floats(2) + 1));
 }
 
 TEST_F(ImageResidency, AFailureKeepsTheState) {

@@ -62,8 +62,9 @@ public:
     /** @brief Wraps a 2D or 3D Mat or UMat, without a copy if it is continuous. With no geometry, spacing is 1.
 
     What is written through the image reaches @p pixels at flush(), or else when its last copy is destroyed, unless
-    @p pixels only borrows its memory. Images that wrap the same matrix share their pixels, as copies do. After writing
-    to the matrix directly, wrap it again.
+    @p pixels only borrows its memory. After writing to the matrix directly, wrap it again. Images that wrap the
+    same matrix share their pixels, as copies do; but an earlier one with writes that were not flushed lets go of the
+    matrix and keeps its own values.
     */
     CV_WRAP explicit Image(InputArray pixels, const Geometry& geometry = Geometry());
     /** @brief An image whose values are not set yet. Memory is allocated where it is first used. */
