@@ -1,4 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "_driver.cpp$")
+add_executable(filter_driver python/filter_driver.cpp)
+target_link_libraries(filter_driver PRIVATE opencv_oclreg)
 add_executable(opencv_test_oclreg ${sources})
 target_include_directories(opencv_test_oclreg PRIVATE . ../src "${OCLREG_OPENCL_HEADERS}")
 target_compile_definitions(opencv_test_oclreg PRIVATE OCLREG_STANDALONE)

@@ -32,3 +32,6 @@ enum {
 
 /// OpenCL work groups are GROUP_X by GROUP_Y items, or a line of as many.
 enum { GROUP_X = 32, GROUP_Y = 8, GROUP_ITEMS = GROUP_X * GROUP_Y };
+
+/// Under Schedule::Bricks, a work item takes this many voxels along y.
+enum { BRICK_LAYERS = 4 };

@@ -36,7 +36,7 @@ struct Argument {
 };
 
 /// Tasks is for schedules that cut up their own work: grid.size[0] CPU calls, or work groups of grid.size[1] items.
-/// Bricks is Map with compact work groups, for compute/scatter.h.
+/// Bricks gives each work group a compact box of voxels, for compute/scatter.h.
 enum class Schedule { Map, Reduce, Separable, Tasks, Bricks };
 
 class Backend {

@@ -2,16 +2,16 @@
 // on the order, so the result is repeatable. Launch the kernel with Schedule::Bricks, and write it as
 //
 //     DECLARE_WINDOW(window);
-//     FOR_EACH_SOURCE(at) {
-//         aimWindow(window, low);
-//         addToCorners(window, &sums, low, amounts); // Any number of times.
-//     }
-//
-// Inactive lanes make the same calls, with a valid cell and amounts of 0.
+//     FOR_EACH_BRICK_CORNER(at)
+//         aimWindow(&window, low);
+//     openWindow(&window);
+//     FOR_EACH_SOURCE(at)                              // These two steps may repeat, for other sums.
+//         addToCorners(&window, &sums, low, amounts);  // Amounts are 0 in lanes that are not active.
+//     emptyWindow(&window, &sums);
 #pragma once
 
-/// Amounts are at most 2^SCATTER_BITS in magnitude, so those of one work group cannot overflow.
-enum { SCATTER_BITS = 22 };
+/// Amounts are under 2^SCATTER_BITS in magnitude, so those of one brick cannot overflow.
+enum { SCATTER_BITS = 21 };
 
 /// An image of sums, each low + 2^32 high.
 typedef struct {

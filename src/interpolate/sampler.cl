@@ -10,20 +10,23 @@ INLINE Offset channelStart(Offset voxels, int channels, int layout, int batch, i
                                  : ((Offset)batch * channels + channel) * voxels;
 }
 
-INLINE void readPoint(const Sampling* sampling, const Grid grid, GLOBAL const uchar* points, int type, const Voxel at,
-                      Real* point) {
+INLINE Stencil stencilOfPoint(const Sampling* sampling, const Grid grid, GLOBAL const uchar* points, const Voxel at,
+                              int type, int border, int nearest) {
+    Real point[DIM];
     FOR_EACH_AXIS(axis)
         point[axis] = loadPixel(points + at.batch * voxelCount(grid) * DIM * sampling->pointBytes, type, at, DIM, axis);
+    return stencilAt(sampling, border, nearest, point);
 }
+
+#define STENCIL(at) stencilOfPoint(&sampling, grid, points, at, VARIANT(pointType), VARIANT(border), VARIANT(nearest))
 
 KERNEL void sampleForward(GRID, IN(uchar) images, IN(uchar) points, OUT(float) results, Sampling sampling,
                           int imageType, int pointType, int layout, int border, int nearest) {
     const int channels = VARIANT(layout) == ONE_CHANNEL ? 1 : sampling.channels;
     const int interleave = VARIANT(layout) == INTERLEAVED ? channels : 1;
-    FOR_EACH_VOXEL(at) {
-        Real point[DIM], taps[TAPS];
-        readPoint(&sampling, grid, points, VARIANT(pointType), at, point);
-        const Stencil stencil = stencilAt(&sampling, VARIANT(border), VARIANT(nearest), point);
+    FOR_EACH_SOURCE(at) {
+        const Stencil stencil = STENCIL(at);
+        Real taps[TAPS];
         for (int channel = 0; channel < channels; ++channel) {
             const Offset from = channelStart(voxelCount(sampling.image), channels, VARIANT(layout), at.batch, channel);
             const Offset to = channelStart(voxelCount(grid), channels, VARIANT(layout), at.batch, channel);
@@ -36,7 +39,8 @@ KERNEL void sampleForward(GRID, IN(uchar) images, IN(uchar) points, OUT(float) r
 
 /// The biased exponent of the fixed-point unit: every magnitude up to `peak` is under 2^SCATTER_BITS units.
 INLINE int unitExponent(uint peak) {
-    return max((int)(peak >> 23) + 1 - SCATTER_BITS, 1);
+    const uint roundedUp = peak + (1 << (24 - SCATTER_BITS));
+    return max((int)(roundedUp >> 23) + 1 - SCATTER_BITS, 1);
 }
 
 INLINE Real powerOfTwo(int biasedExponent) {
@@ -51,37 +55,40 @@ KERNEL void sampleBackward(GRID, IN(uchar) images, IN(uchar) points, IN(uchar) r
     const int interleave = VARIANT(layout) == INTERLEAVED ? channels : 1;
     const Real perUnit = powerOfTwo(VARIANT(forImages) ? 254 - unitExponent(state[1 + BATCH]) : 0);
     DECLARE_WINDOW(window);
-    FOR_EACH_SOURCE(at) {
-        Real point[DIM], gradient[DIM], taps[TAPS];
-        readPoint(&sampling, grid, points, VARIANT(pointType), at, point);
-        const Stencil stencil = stencilAt(&sampling, VARIANT(border), VARIANT(nearest), point);
-        if (VARIANT(forImages))
-            aimWindow(window, stencil.low);
-        FOR_EACH_AXIS(axis)
-            gradient[axis] = splat(0.0f);
-        for (int channel = 0; channel < channels; ++channel) {
-            const Offset image = channelStart(voxelCount(sampling.image), channels, VARIANT(layout), at.batch, channel);
-            const Offset result = channelStart(voxelCount(grid), channels, VARIANT(layout), at.batch, channel);
+    if (VARIANT(forImages)) {
+        FOR_EACH_BRICK_CORNER(at) {
+            const Stencil stencil = STENCIL(at);
+            aimWindow(&window, stencil.low);
+        }
+        openWindow(&window);
+    }
+    for (int channel = 0; channel < channels; ++channel) {
+        const Offset image = channelStart(voxelCount(sampling.image), channels, VARIANT(layout), BATCH, channel);
+        const Offset result = channelStart(voxelCount(grid), channels, VARIANT(layout), BATCH, channel);
+        Sums sums = {VARIANT(forImages) ? low + image : low, high ? high + image : high, state, {0, 0, 0}};
+        stepsOf(sampling.image, interleave, sums.step);
+        FOR_EACH_SOURCE(at) {
             const Real pull =
                 loadPixel(resultGradients + result * sampling.resultBytes, VARIANT(resultType), at, interleave, 0);
-            if (VARIANT(forPoints)) {
+            const Stencil stencil = STENCIL(at);
+            Real taps[TAPS] = {splat(0.0f)};
+            if (VARIANT(forPoints))
                 readTaps(images + image * sampling.imageBytes, VARIANT(imageType), sampling.image, interleave, &stencil,
                          taps);
-                FOR_EACH_AXIS(axis)
-                    gradient[axis] += pull * weigh(&stencil, taps, axis);
-            }
             if (VARIANT(forImages)) {
-                Sums sums = {low + image, high ? high + image : high, state, {0, 0, 0}};
-                stepsOf(sampling.image, interleave, sums.step);
                 Index shares[TAPS];
                 share(&stencil, (at.active & (fabs(pull) <= 0x1.fffffep127f)) ? pull * perUnit : 0.0f, shares);
-                addToCorners(window, &sums, stencil.low, shares);
+                addToCorners(&window, &sums, stencil.low, shares);
             }
+            if (VARIANT(forPoints))
+                FOR_EACH_AXIS(axis) {
+                    GLOBAL uchar* totals = (GLOBAL uchar*)(pointGradients + at.batch * voxelCount(grid) * DIM);
+                    const Real earlier = channel > 0 ? loadPixel(totals, PIXEL_FLOAT32, at, DIM, axis) : splat(0.0f);
+                    storePixel(totals, PIXEL_FLOAT32, at, DIM, axis, earlier + pull * weigh(&stencil, taps, axis));
+                }
         }
-        if (VARIANT(forPoints) && anyLane(at.active))
-            FOR_EACH_AXIS(axis)
-                storePixel((GLOBAL uchar*)(pointGradients + at.batch * voxelCount(grid) * DIM), PIXEL_FLOAT32, at, DIM,
-                           axis, gradient[axis]);
+        if (VARIANT(forImages))
+            emptyWindow(&window, &sums);
     }
 }
 

@@ -47,8 +47,8 @@ Variant layoutOf(const SamplerJob& job) {
 } // namespace
 
 void SamplerJob::forward(const Buffer& results) const {
-    engine.map({programs::sampler, "sampleForward", dims}, pointGrid, images.buffer, points.buffer, results,
-               samplingOf(*this, PixelType::Float32), typeVariant("imageType", images.type),
+    engine.run(Schedule::Bricks, {programs::sampler, "sampleForward", dims}, pointGrid, images.buffer, points.buffer,
+               results, samplingOf(*this, PixelType::Float32), typeVariant("imageType", images.type),
                typeVariant("pointType", points.type), layoutOf(*this),
                Variant{"border", static_cast<int>(options.border)}, Variant{"nearest", options.nearest});
 }

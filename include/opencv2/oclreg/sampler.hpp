@@ -46,8 +46,8 @@ CV_EXPORTS_W void sample(InputArray images, InputArray points, OutputArray dst,
 
 Each has the shape of its input, and the depth `CV_32F`. Pass noArray() for one that is not needed.
 
-The image gradient is the same on every run. Its terms are rounded to 2^-22 of the largest magnitude in that image's
-part of @p dstGradient. If the part holds a NaN or an infinity, all of that image's gradient is NaN.
+The image gradient is the same on every run. Its terms are rounded to within 2^-21 of the largest magnitude in that
+image's part of @p dstGradient. If the part holds a NaN or an infinity, all of that image's gradient is NaN.
 */
 CV_EXPORTS_W void sampleGradients(InputArray images, InputArray points, InputArray dstGradient,
                                   OutputArray imageGradient, OutputArray pointGradient,

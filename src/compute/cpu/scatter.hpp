@@ -11,13 +11,18 @@ INLINE void atomicMax(uint* address, uint value) {
         continue;
 }
 
-#define DECLARE_WINDOW(window) constexpr std::nullptr_t window = nullptr
-#define FOR_EACH_SOURCE(at) FOR_EACH_VOXEL(at)
+struct Window {};
 
-INLINE void aimWindow(std::nullptr_t, const Index*) {}
+#define DECLARE_WINDOW(window) Window window
+#define FOR_EACH_SOURCE(at) FOR_EACH_VOXEL(at)
+#define FOR_EACH_BRICK_CORNER(at) if (const Voxel at{}; false)
+
+INLINE void aimWindow(Window*, const Index*) {}
+INLINE void openWindow(Window*) {}
+INLINE void emptyWindow(const Window*, const Sums*) {}
 
 /// Under a smooth mapping, a lane's second corner along x is mostly the next lane's first: one addition serves both.
-INLINE void addToCorners(std::nullptr_t, const Sums* sums, const Index* low, const Index* amounts) {
+INLINE void addToCorners(const Window*, const Sums* sums, const Index* low, const Index* amounts) {
     const Index first = cellOffset(sums->step, low);
     for (int corner = 0; corner < 1 << DIM; corner += 2) {
         const Index index = first + cornerOffset(sums->step, corner);

@@ -59,7 +59,7 @@ private:
         if (schedule == Schedule::Tasks)
             return {static_cast<size_t>(grid.size[1]), 1, 1};
         if (schedule == Schedule::Bricks && grid.size[2] > 1)
-            return {GROUP_ITEMS / 16, 4, 4};
+            return {GROUP_ITEMS / 16, 2, 8};
         const bool line = schedule == Schedule::Reduce || (schedule != Schedule::Separable && grid.size[1] < GROUP_Y);
         return line ? Shape{GROUP_ITEMS, 1, 1} : Shape{GROUP_X, GROUP_Y, 1};
     }
@@ -72,6 +72,8 @@ private:
         Shape groups = {divUp(static_cast<size_t>(grid.size[0]), local[0]),
                         divUp(static_cast<size_t>(grid.size[1]), local[1]),
                         divUp(static_cast<size_t>(grid.size[2]), local[2])};
+        if (schedule == Schedule::Bricks)
+            groups[1] = divUp(groups[1], BRICK_LAYERS);
         // Long marches along z waste the least on their halo; short ones fill the device.
         if (schedule == Schedule::Separable)
             groups[2] =

@@ -66,6 +66,7 @@ INLINE void publish(const State state, int sections, __local float* states) {
 /// The state after the `count` > 0 segments that are `step` work items apart and end with the one at `nearest`.
 INLINE State stateAfter(const Recurrence* filter, int sections, __local const float* nearest, int step, int count) {
     State state = settledOn(filter, 0, 0.0f), own = state;
+#pragma unroll 1
     for (__local const float* states = nearest + (count - 1) * step; count > 0; --count, states -= step) {
         FOR_EACH_SECTION(k) {
             own.level[k] = states[2 * k * ITEMS];
