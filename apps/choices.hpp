@@ -34,8 +34,7 @@ CLI::Option* addChoice(CLI::App& command, const std::string& flag, Value& value,
     };
     return command.add_option_function<std::string>(flag, choose, help)
         ->transform(CLI::IsMember(names, CLI::ignore_case))
-        ->type_name("")
-        ->default_str(initial);
+        ->option_text(CLI::detail::join(names, "|") + (initial.empty() ? "" : " [" + initial + "]"));
 }
 
 /// An option that names a file or a folder. An empty name, as from an unset shell variable, is an error.
@@ -52,16 +51,17 @@ inline void addMethodOptions(CLI::App& command, RegistrationOptions& options) {
     addChoice(command, "--preset", options.preset, choicesUpTo(Preset::Accurate), "Speed against accuracy");
     command.add_option("--smoothness", options.smoothness, "Higher gives a stiffer deformation")
         ->check(CLI::Range(0.25, 8.0))
-        ->capture_default_str();
+        ->option_text("0.25..8 [1]");
 }
 
 /// `--device` and `--threads`.
 inline void addDeviceOptions(CLI::App& command, std::string& device) {
     constexpr int mostThreads = 4096;
     device = "auto";
-    command.add_option("--device", device, "auto, cpu, gpu, opencl or opencl:N")->capture_default_str();
+    command.add_option("--device", device, "Where to compute")->option_text("auto|cpu|gpu|opencl|opencl:N [auto]");
     command.add_option_function<int>("--threads", setNumThreads, "CPU threads; by default all cores")
-        ->check(CLI::Range(1, mostThreads));
+        ->check(CLI::Range(1, mostThreads))
+        ->option_text("N");
 }
 
 } // namespace cv::oclreg::app

@@ -82,7 +82,7 @@ void addSamplingOptions(CLI::App& command, ResampleOptions& options) {
               "Use label or nearest for a segmentation");
     command.add_option("--order", options.splineOrder, "Of the bspline interpolation")
         ->check(CLI::Range(0, highestOrder))
-        ->capture_default_str();
+        ->option_text("0..5 [3]");
     addChoice<int>(command, "--border", options.border,
                    {{"cutoff", BORDER_CUTOFF},
                     {"constant", BORDER_CONSTANT},
@@ -92,7 +92,7 @@ void addSamplingOptions(CLI::App& command, ResampleOptions& options) {
                     {"wrap", BORDER_WRAP}},
                    "What lies beyond the image's edge");
     command.add_option("--outside", options.outsideValue, "The value there, for cutoff and constant")
-        ->capture_default_str();
+        ->option_text("VALUE [0]");
     const auto types = choicesUpTo(PixelType::UInt64);
     addChoice(command, "--pixel-type", options.pixelType, {types.begin(), types.end()}, "By default the image's own");
 }

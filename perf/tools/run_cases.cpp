@@ -235,7 +235,7 @@ int main(int argc, char** argv) try {
     command.add_option("names", settings.names, "Cases to run; `heart` also picks `heart-001`. By default all");
     app::addDeviceOptions(command, settings.options.device);
     app::addMethodOptions(command, settings.options);
-    command.get_option("--transform")->default_str("")->description("What to fit, in place of the table's kind");
+    command.get_option("--transform")->option_text("KIND")->description("What to fit, in place of the table's kind");
     command.add_option("--repeat", settings.repeat, "Runs after the first, whose median is the warm time")
         ->check(CLI::NonNegativeNumber);
     command.add_flag("--swap", settings.swap, "Exchange the fixed and moving images");

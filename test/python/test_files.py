@@ -76,12 +76,31 @@ def test_photographs_are_rgb_as_in_pillow(convert, name, mode):
     np.testing.assert_array_equal(np.array(PIL.Image.open(convert("out.mha", "out.png"))), ph.pixels_of("out.mha"))
 
 
-@pytest.mark.parametrize("extension", [".tif", ".bmp", ".ppm"])
-def test_other_photographs_go_through_imgcodecs(convert, programs, extension):
+@pytest.fixture
+def imgcodecs(programs):
     if not (programs / "../lib/libopencv_oclreg_imgcodecs.so").exists():
         pytest.skip("built without imgcodecs")
+
+
+@pytest.mark.usefixtures("imgcodecs")
+@pytest.mark.parametrize(("dtype", "shape"), [("int16", (9, 7)), ("float32", (9, 7)), ("float32", (9, 7, 3))])
+def test_tiff_keeps_deep_values(convert, dtype, shape):
+    values = np.random.default_rng(0).normal(0, 999, shape).astype(dtype)
+    source = ph.save("in.mha", sitk.GetImageFromArray(values, isVector=len(shape) == 3))
+    np.testing.assert_array_equal(ph.pixels_of(convert(convert(source, "a.tif"), "out.mha")), values, strict=True)
+
+
+@pytest.mark.usefixtures("imgcodecs")
+def test_a_tiff_stack_is_refused_and_not_cut_short(oclreg):
+    stack = ph.save("stack.tif", sitk.Image(5, 5, 3, sitk.sitkUInt8))
+    assert "several pages" in oclreg("warp", stack, "-r", stack, "-o", "out.nii", status=1).stderr
+
+
+@pytest.mark.usefixtures("imgcodecs")
+@pytest.mark.parametrize("extension", [".tif", ".bmp", ".ppm", ".webp"])
+def test_other_photographs_go_through_imgcodecs(convert, extension):
     colours = np.random.default_rng(0).integers(0, 256, (13, 17, 3), np.uint8)
-    PIL.Image.fromarray(colours).save("in" + extension)
+    PIL.Image.fromarray(colours).save("in" + extension, lossless=True)
     np.testing.assert_array_equal(ph.pixels_of(convert("in" + extension, "out.mha")), colours)
     np.testing.assert_array_equal(np.array(PIL.Image.open(convert("out.mha", "out" + extension))), colours)
 

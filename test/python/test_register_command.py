@@ -46,7 +46,11 @@ def load_chain(folder):
 @pytest.mark.parametrize("shape", [VOLUME, SLICE])
 @pytest.mark.parametrize(
     ("kind", "chain"),
-    [("rigid", ["linear.tfm"]), ("bspline", ["bspline.tfm", "linear.tfm"]), ("deformable", ["field.nii", "linear.tfm"])],
+    [
+        ("rigid", ["linear.tfm"]),
+        ("bspline", ["bspline.tfm", "linear.tfm"]),
+        ("deformable", ["field.nii", "linear.tfm"]),
+    ],
 )
 def test_an_exported_transform_is_the_same_in_simpleitk(oclreg, shape, kind, chain):
     pair = Pair(shape, deformed=kind != "rigid", extension=".mha")
@@ -79,7 +83,9 @@ def test_a_result_folder_knows_both_grids_and_ignores_leftovers(oclreg):
     np.testing.assert_allclose(ph.pixels_of("again.nii"), ph.pixels_of("out/warped.nii.gz"), atol=1e-5)
     oclreg("warp", pair.files[0], "-t", "out", "--inverse", "-o", "back.nii")
     ph.assert_same_grid(sitk.ReadImage("back.nii"), pair.moving)
-    np.testing.assert_allclose(ph.pixels_of("back.nii")[30:-30, 30:-30], ph.pixels_of(pair.moving)[30:-30, 30:-30], atol=0.03)
+    np.testing.assert_allclose(
+        ph.pixels_of("back.nii")[30:-30, 30:-30], ph.pixels_of(pair.moving)[30:-30, 30:-30], atol=0.03
+    )
 
 
 def test_a_homography_between_photographs(oclreg):
@@ -129,6 +135,7 @@ def test_outputs_are_checked_before_the_work(oclreg):
     assert "cannot be created" in oclreg("register", *files, "-o", "a.nii/out", status=1).stderr
     assert "cannot hold" in oclreg("register", *files, "-o", "out", "--field", "f.png", status=1).stderr
     assert "of its own" in oclreg("register", *files, "-o", "out", "--field", "out/field.nii", status=1).stderr
+    assert "of its own" in oclreg("register", "a.nii", "a.nii", "-o", ".", "--field", "warped.nii", status=1).stderr
     assert "no device" in oclreg("register", *files, "-o", "out", "--device", "opencl:99", status=1).stderr
 
 

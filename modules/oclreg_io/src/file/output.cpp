@@ -38,7 +38,6 @@ std::string_view Run::bytes(std::string& scratch) const {
 }
 
 std::vector<Run> inChunks(const std::vector<Run>& content) {
-    constexpr size_t chunkBytes = size_t{1} << 19;
     std::vector<Run> chunks;
     for (const Run& run : content) {
         const size_t values = chunkBytes / run.valueSize;

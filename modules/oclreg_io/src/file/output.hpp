@@ -8,6 +8,9 @@
 
 namespace cv::oclreg::detail {
 
+/// What is copied or compressed at a time: it fits a core's cache.
+constexpr size_t chunkBytes = size_t{1} << 19;
+
 /// Copies `count` values of `size` bytes (1, 2, 4 or 8). Steps are in values.
 void copyValues(const uchar* from, size_t fromStep, uchar* to, size_t toStep, size_t count, size_t size);
 
@@ -25,7 +28,7 @@ struct Run {
     size_t count, valueSize, step;
 };
 
-/// The same content, in runs that fit a core's cache.
+/// The same content, in runs of at most chunkBytes.
 std::vector<Run> inChunks(const std::vector<Run>& content);
 
 /// Files that are written under temporary names, from any thread, and take their places together.

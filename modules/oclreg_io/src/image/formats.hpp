@@ -37,7 +37,7 @@ std::string encodePng(const Mat& pixels);
 Mat decodeJpeg(const std::string& bytes);
 std::string encodeJpeg(const Mat& pixels);
 /// Other photographs go through OpenCV's imgcodecs.
-Mat decodeWithImgcodecs(const std::string& bytes);
+Mat readWithImgcodecs(const std::string& path);
 std::string encodeWithImgcodecs(const std::string& extension, const Mat& pixels);
 
 } // namespace cv::oclreg::detail

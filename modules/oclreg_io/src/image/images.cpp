@@ -15,12 +15,12 @@ namespace fs = std::filesystem;
 
 /// Photographs are often misnamed, so their first bytes decide.
 Image readPhotograph(const std::string& path) {
-    const std::string bytes = InputFile(path).head();
-    if (bytes.rfind("\x89PNG", 0) == 0)
-        return Image(decodePng(bytes));
-    if (bytes.rfind("\xFF\xD8\xFF", 0) == 0)
-        return Image(decodeJpeg(bytes));
-    return Image(decodeWithImgcodecs(bytes));
+    const InputFile file(path);
+    if (file.head(4) == "\x89PNG")
+        return Image(decodePng(file.head()));
+    if (file.head(3) == "\xFF\xD8\xFF")
+        return Image(decodeJpeg(file.head()));
+    return Image(readWithImgcodecs(path));
 }
 
 void writePng(const ImageOutput& output) {

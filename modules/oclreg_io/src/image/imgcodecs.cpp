@@ -19,9 +19,9 @@ Function* pluginFunction(const char* name) {
 
 } // namespace
 
-Mat decodeWithImgcodecs(const std::string& bytes) {
+Mat readWithImgcodecs(const std::string& path) {
     Mat pixels;
-    pluginFunction<decltype(oclregDecodePhotograph)>("oclregDecodePhotograph")(bytes, pixels);
+    pluginFunction<decltype(oclregReadPhotograph)>("oclregReadPhotograph")(path, pixels);
     if (pixels.empty())
         fail("it is truncated, or not the kind of image that its name says");
     return pixels;

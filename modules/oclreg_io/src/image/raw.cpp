@@ -11,31 +11,44 @@ namespace cv::oclreg::detail {
 
 namespace {
 
+/// Weaves the planes together a chunk at a time, so that the pixels are passed over once.
+/// `fetch(offset, count)` gives bytes of the planes.
+template <typename Fetch>
+void interleave(uchar* pixels, size_t bytes, size_t planes, size_t valueSize, const Fetch& fetch) {
+    const size_t planeBytes = bytes / planes;
+    for (size_t first = 0; first < planeBytes; first += chunkBytes) {
+        const size_t count = std::min(chunkBytes, planeBytes - first);
+        for (size_t plane = 0; plane < planes; ++plane)
+            copyValues(fetch(plane * planeBytes + first, count), 1, pixels + first * planes + plane * valueSize, planes,
+                       count / valueSize, valueSize);
+    }
+}
+
 Image readPixels(const RawImage& raw) {
-    const size_t bytes = raw.bytes();
+    const size_t bytes = raw.bytes(), size = sizeOf(raw.type), planes = raw.planar ? raw.channels : 1;
     const InputFile file(raw.path);
-    const size_t skipped = raw.packing == RawImage::Packing::WholeFile ? raw.offset : 0;
     if (raw.packing == RawImage::Packing::Plain)
         file.require(raw.offset, bytes);
     else
-        requireInflatable(file.size(), skipped + bytes);
+        requireInflatable(file.size(), raw.offset + bytes);
 
     Image image(raw.geometry, raw.type, raw.channels, raw.frameAxes);
     uchar* pixels = image.mat(Access::Overwrite).data;
-    const size_t planes = raw.planar ? raw.channels : 1;
-    const bool direct = skipped == 0 && planes == 1;
-    Bytes staging(direct ? 0 : skipped + bytes);
-    uchar* content = direct ? pixels : staging.data();
-    if (raw.packing == RawImage::Packing::Plain)
-        file.read(raw.offset, bytes, content);
-    else
-        inflateFile(file, raw.offset - skipped, content, skipped + bytes);
-
-    const size_t size = sizeOf(raw.type), planeBytes = bytes / planes;
-    if (!direct)
-        for (size_t plane = 0; plane < planes; ++plane)
-            copyValues(content + skipped + plane * planeBytes, 1, pixels + plane * size, planes, planeBytes / size,
-                       size);
+    if (raw.packing == RawImage::Packing::Stream) {
+        inflateFile(file, raw.offset, pixels, bytes);
+    } else if (raw.packing == RawImage::Packing::WholeFile) {
+        Bytes content(raw.offset + bytes); // libdeflate needs the header and the pixels in one piece.
+        inflateFile(file, 0, content.data(), content.size());
+        interleave(pixels, bytes, planes, size, [&](size_t at, size_t) { return content.data() + raw.offset + at; });
+    } else if (planes > 1) {
+        Bytes chunk(chunkBytes);
+        interleave(pixels, bytes, planes, size, [&](size_t at, size_t count) {
+            file.read(raw.offset + at, count, chunk.data());
+            return chunk.data();
+        });
+    } else {
+        file.read(raw.offset, bytes, pixels);
+    }
     if (raw.swapped && size > 1)
         nifti_swap_Nbytes(static_cast<int64_t>(bytes / size), static_cast<int>(size), pixels);
     return image;

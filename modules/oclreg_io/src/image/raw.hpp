@@ -28,7 +28,7 @@ struct RawImage {
     size_t offset = 0;
     Packing packing = Packing::Plain;
     bool swapped = false; ///< The byte order is not this machine's.
-    bool planar = false;  ///< One whole channel follows another.
+    bool planar = false;  ///< One whole channel follows another. Not in a Stream.
 };
 
 /// Checks that the file can hold the pixels before any memory is taken. `header` is the file that errors name.

@@ -59,7 +59,7 @@ void checkFolder(const fs::path& folder, std::vector<std::string> names, const S
     checkOutput(options.fieldPath, inputs);
     checkFormat(options.fieldPath, Image(Geometry(Size(1, 1)), PixelType::Float32, 2));
     for (const std::string& name : names)
-        if (fs::weakly_canonical(folder / name) == fs::weakly_canonical(options.fieldPath))
+        if (fs::weakly_canonical(folder / name) == fs::weakly_canonical(fs::absolute(options.fieldPath)))
             detail::fail(options.fieldPath + ": the result folder has a file of its own by that name");
 }
 
