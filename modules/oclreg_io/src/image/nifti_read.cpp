@@ -37,7 +37,7 @@ NiftiImage parseAs(const std::string& bytes, void (*swap)(Header*), nifti_image*
     for (int axis = 1; axis <= header.dim[0]; ++axis)
         if (header.dim[axis] < (axis <= 3 ? 1 : 0)) // Some scanners give unused axes the size 0.
             fail("the header gives an axis the size " + std::to_string(header.dim[axis]));
-    if (!(header.vox_offset >= 0 && header.vox_offset < INT_MAX))
+    if (!(header.vox_offset >= 0 && static_cast<double>(header.vox_offset) < INT_MAX))
         fail("the header's data offset is out of range");
     typeOfCode(header.datatype);
     NiftiImage image(convert(stored, nullptr), nifti_image_free);
