@@ -15,16 +15,16 @@ FieldMetric::FieldMetric(const Engine& engine, const Level& level, const Matx44d
         mind_ = describePair(engine, level, pose);
 }
 
-FieldMetric::Warped FieldMetric::warp(const Buffer& field) const {
-    const Scan &fixed = level_.fixed, &moving = level_.moving;
-    Warped warped{engine_.allocate(fixed.geometry.total()), engine_.allocate(fixed.geometry.total())};
-    const LinearMap pose = toLinearMap(moving.geometry.worldToIndex() * pose_ * fixed.geometry.indexToWorld());
-    engine_.map({programs::field_metric, "warpByField", fixed.dims()}, fixed.grid(), field, fixed.weights, moving.values,
-                moving.weights, moving.grid(), pose, warped.values, warped.weights, (float)tune("OUTSIDE", 0));
+Scan warpByField(const Engine& engine, const Level& level, const Matx44d& pose, const Buffer& field) {
+    const Scan &fixed = level.fixed, &moving = level.moving;
+    Scan warped{fixed.geometry, engine.allocate(fixed.geometry.total()), engine.allocate(fixed.geometry.total())};
+    const LinearMap map = toLinearMap(moving.geometry.worldToIndex() * pose * fixed.geometry.indexToWorld());
+    engine.map({programs::field_metric, "warpByField", fixed.dims()}, fixed.grid(), field, fixed.weights, moving.values,
+                moving.weights, moving.grid(), map, warped.values, warped.weights, (float)tune("OUTSIDE", 0));
     return warped;
 }
 
-Buffer FieldMetric::correlate(const Warped& warped, bool measure) const {
+Buffer FieldMetric::correlate(const Scan& warped, bool measure) const {
     const Scan& fixed = level_.fixed;
     Buffer result = engine_.allocate(fixed.geometry.total() * 3);
     engine_.separable({programs::field_metric, "correlateWindows", fixed.dims()}, fixed.grid(), fixed.values, warped.values,
@@ -32,7 +32,7 @@ Buffer FieldMetric::correlate(const Warped& warped, bool measure) const {
     return result;
 }
 
-void FieldMetric::addMind(const Buffer& field, const Warped& warped, bool measure, const Buffer& result) const {
+void FieldMetric::addMind(const Buffer& field, const Scan& warped, bool measure, const Buffer& result) const {
     if (mindShare_ > 0)
         engine_.map({programs::field_metric, "addMind", level_.fixed.dims()}, level_.fixed.grid(), field, mind_.fixed,
                     mind_.moving, warped.weights, mindShare_, static_cast<int>(measure), result);
@@ -40,7 +40,7 @@ void FieldMetric::addMind(const Buffer& field, const Warped& warped, bool measur
 
 double FieldMetric::cost(const Buffer& field) const {
     const int count = static_cast<int>(level_.fixed.geometry.total());
-    const Warped warped = warp(field);
+    const Scan warped = warpByField(engine_, level_, pose_, field);
     const bool local = metric_ == Metric::LocalCorrelation;
     const Buffer costs = local ? correlate(warped, true) : engine_.zeros(count);
     addMind(field, warped, true, costs);
@@ -56,7 +56,7 @@ double FieldMetric::cost(const Buffer& field) const {
 Buffer FieldMetric::gradient(const Buffer& field) const {
     const Scan& fixed = level_.fixed;
     const size_t count = fixed.geometry.total();
-    const Warped warped = warp(field);
+    const Scan warped = warpByField(engine_, level_, pose_, field);
     Buffer gradient = metric_ == Metric::Mind ? engine_.zeros(count * fixed.dims()) : engine_.allocate(count * fixed.dims());
     if (metric_ == Metric::LocalCorrelation) {
         engine_.separable({programs::field_metric, "differentiateWindows", fixed.dims()}, fixed.grid(),

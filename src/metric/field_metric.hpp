@@ -6,6 +6,9 @@
 
 namespace cv::oclreg::detail {
 
+/// moving(pose(x + field(x))) on the fixed grid, with the weights of both images.
+Scan warpByField(const Engine& engine, const Level& level, const Matx44d& pose, const Buffer& field);
+
 /// Compares fixed(x) with moving(pose(x + field(x))). Fields are planes of fixed voxels, one for each axis.
 class CV_EXPORTS FieldMetric {
 public:
@@ -18,13 +21,8 @@ public:
     Buffer gradient(const Buffer& field) const;
 
 private:
-    struct Warped {
-        Buffer values;
-        Buffer weights;
-    };
-    Warped warp(const Buffer& field) const;
-    Buffer correlate(const Warped& warped, bool measure) const;
-    void addMind(const Buffer& field, const Warped& warped, bool measure, const Buffer& result) const;
+    Buffer correlate(const Scan& warped, bool measure) const;
+    void addMind(const Buffer& field, const Scan& warped, bool measure, const Buffer& result) const;
 
     Engine engine_;
     Level level_;

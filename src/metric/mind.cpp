@@ -5,7 +5,7 @@
 
 namespace cv::oclreg::detail {
 
-MindPair describePair(const Engine& engine, const Level& level, const Matx44d& pose) {
+Buffer describe(const Engine& engine, const Level& level, const Buffer& plane) {
     const double dilation = tune("MDIL", 2), patchWidth = 3;
     const float noise = tune("MNOISE", 1e-5);
     const Geometry& geometry = level.fixed.geometry;
@@ -14,14 +14,15 @@ MindPair describePair(const Engine& engine, const Level& level, const Matx44d& p
     for (int axis = 0; axis < geometry.dims; ++axis)
         reach.size[axis] = std::max(cvRound(dilation * voxels[axis]), (int)tune("MMIN", 0));
 
-    const auto describe = [&](const Buffer& plane) {
         Buffer descriptors = engine.allocate(geometry.total() * geometry.dims);
         engine.separable({programs::mind, "describe", geometry.dims}, gridOf(geometry), plane, reach,
                          boxTaps(patchWidth * voxels, 1), noise, descriptors);
         return descriptors;
-    };
-    const Scan posed = resampleScan(engine, {level.moving.geometry, level.moving.values, {}}, pose, geometry);
-    return {describe(level.fixed.values), describe(posed.values)};
+}
+
+MindPair describePair(const Engine& engine, const Level& level, const Matx44d& pose) {
+    const Scan posed = resampleScan(engine, {level.moving.geometry, level.moving.values, {}}, pose, level.fixed.geometry);
+    return {describe(engine, level, level.fixed.values), describe(engine, level, posed.values)};
 }
 
 } // namespace cv::oclreg::detail

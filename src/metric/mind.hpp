@@ -11,6 +11,9 @@ struct MindPair {
     Buffer moving;
 };
 
+/// A plane on the fixed grid of `level`.
+Buffer describe(const Engine& engine, const Level& level, const Buffer& plane);
+
 MindPair describePair(const Engine& engine, const Level& level, const Matx44d& pose);
 
 } // namespace cv::oclreg::detail

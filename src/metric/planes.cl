@@ -11,12 +11,6 @@ KERNEL void resamplePlane(GRID, IN(float) plane, Grid source, LinearMap map, OUT
     }
 }
 
-/// Each member of the batch is a plane.
-KERNEL void blurPlanes(GRID, IN(float) planes, Taps taps, OUT(float) result) {
-    const Offset start = BATCH * voxelCount(grid);
-    SEPARABLE(1, 2, taps, values[0] = load(planes + start, at), store(result + start, at, values[0]));
-}
-
 KERNEL void sumPlane(GRID, OUT(float) partials, IN(float) plane) {
     Real sum[1] = {splat(0.0f)};
     FOR_EACH_TERM(at) sum[0] += at.active ? load(plane, at) : 0.0f;

@@ -1,7 +1,7 @@
 // An image as metrics take it.
 #pragma once
 
-#include "compute/engine.hpp"
+#include "filter/small_blur.hpp"
 
 namespace cv::oclreg::detail {
 
@@ -29,12 +29,6 @@ struct Level {
         return voxels;
     }
 };
-
-/// A Gaussian with `sigmas` in voxels, cut off at `radius`.
-Taps gaussianTaps(const Vec3d& sigmas, int radius);
-
-/// A box with `widths` in voxels, which covers its last voxels in part.
-Taps boxTaps(const Vec3d& widths, int radius);
 
 /// scan(pose(x)) on `grid`, with the edge repeated.
 Scan resampleScan(const Engine& engine, const Scan& scan, const Matx44d& pose, const Geometry& grid);

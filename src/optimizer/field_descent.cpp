@@ -17,7 +17,8 @@ float keptShare(double decay, int steps) {
 } // namespace
 
 FieldDescent::FieldDescent(const Engine& engine, const Geometry& grid, const Settings& settings)
-    : engine_(engine), grid_(grid), settings_(settings), means_(engine.allocate(grid.total() * grid.dims)),
+    : engine_(engine), grid_(grid), settings_(settings), gradientBlur_(settings.voxels * settings.gradientBlur),
+ fieldBlur_(settings.voxels * settings.fieldBlur), means_(engine.allocate(grid.total() * grid.dims)),
       squares_(engine.allocate(grid.total())) {}
 
 Buffer FieldDescent::step(const Buffer& field, Buffer gradient, double rate) {
@@ -25,7 +26,8 @@ Buffer FieldDescent::step(const Buffer& field, Buffer gradient, double rate) {
     const Vec3f voxels = settings_.voxels;
     AdamStep adam{{voxels[0], voxels[1], voxels[2]}, {keptShare(tune("B1", 0.9), steps_), keptShare(tune("B2", 0.99), steps_)},
                   static_cast<float>(rate), (float)tune("CAP", 0.5), 0};
-    engine_.separable({programs::field_descent, "absorbGradient", grid_.dims}, grid, gradient, settings_.gradientBlur, adam, means_, squares_);
+    gradient = gradientBlur_.apply(engine_, grid_, gradient, grid_.dims, 1);
+    engine_.separable({programs::field_descent, "absorbGradient", grid_.dims}, grid, gradient, gradientBlur_.taps, adam, means_, squares_);
     // The mean square settles, so it is read back ever more rarely.
     if ((steps_ & (steps_ - 1)) == 0) {
         const std::vector<double> sums = engine_.reduce({programs::field_descent, "sumSquares", grid_.dims}, grid, 2, squares_);
@@ -35,8 +37,8 @@ Buffer FieldDescent::step(const Buffer& field, Buffer gradient, double rate) {
     adam.damping = static_cast<float>(tune("DAMP", 0.15) * typicalGradient_);
     // The gradient has been absorbed, so its memory takes the result.
     engine_.separable({programs::field_descent, "takeStep", grid_.dims}, grid, field, means_, squares_, adam,
-                      static_cast<int>(settings_.compose), settings_.fieldBlur, gradient);
-    return gradient;
+                      static_cast<int>(settings_.compose), fieldBlur_.taps, gradient);
+    return fieldBlur_.apply(engine_, grid_, gradient, grid_.dims, 1);
 }
 
 } // namespace cv::oclreg::detail

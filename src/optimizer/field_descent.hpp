@@ -1,7 +1,7 @@
 // The step rule of the dense solver: Adam on a blurred gradient, and a blur of the field after each step.
 #pragma once
 
-#include "compute/engine.hpp"
+#include "filter/small_blur.hpp"
 
 namespace cv::oclreg::detail {
 
@@ -9,8 +9,8 @@ class FieldDescent {
 public:
     struct Settings {
         Vec3d voxels;      ///< In a unit of length, along each axis.
-        Taps gradientBlur; ///< Of radius 2, as is fieldBlur.
-        Taps fieldBlur;
+        double gradientBlur; ///< Sigma, in units of length.
+        double fieldBlur;
         bool compose = true; ///< Whether a step is composed with the field, or added to it.
     };
 
@@ -23,6 +23,7 @@ private:
     Engine engine_;
     Geometry grid_;
     Settings settings_;
+    RepeatedBlur gradientBlur_, fieldBlur_;
     Buffer means_, squares_;
     int steps_ = 0;
     double typicalGradient_ = 0;

@@ -3,14 +3,14 @@
 #include "transform/linear_map.h"
 #include "transform/planar_field.h"
 
-/// Both grids have the same axes, so `toSource` is diagonal and its entries also convert the vectors.
-KERNEL void refineField(GRID, IN(float) field, Grid source, LinearMap toSource, OUT(float) result) {
+/// Both grids have the same axes, so `toSource` is diagonal and its entries also convert displacements, or gradients.
+KERNEL void regrid(GRID, IN(float) field, Grid source, LinearMap toSource, int gradient, OUT(float) result) {
     FOR_EACH_VOXEL(at) {
         Real point[DIM], mapped[DIM];
         indicesOf(at, point);
         applyAffine(&toSource, point, mapped);
         const Cell cell = locate(source, mapped);
-        FOR_EACH_AXIS(axis) point[axis] = sampleLinear(field + axis * voxelCount(source), &cell) * (1.0f / toSource.m[axis][axis]);
+        FOR_EACH_AXIS(axis) point[axis] = sampleLinear(field + axis * voxelCount(source), &cell) * (gradient ? toSource.m[axis][axis] : 1.0f / toSource.m[axis][axis]);
         storeVector(result, grid, at, point);
     }
 }

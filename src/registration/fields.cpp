@@ -1,22 +1,44 @@
 #include "registration/fields.hpp"
 
 #include "registration/fields.cl.hpp"
+#include "registration/levels.hpp"
 #include "registration/sketch.hpp"
 #include "transform/linear_map.hpp"
 
 namespace cv::oclreg::detail {
+
+namespace {
+
+Field regridded(const Engine& engine, const Field& field, const Geometry& grid, bool gradient) {
+    if (field.grid.matches(grid))
+        return field;
+    Field result{grid, engine.allocate(grid.total() * grid.dims)};
+    engine.map({programs::fields, "regrid", grid.dims}, gridOf(grid), field.planes, gridOf(field.grid),
+               toLinearMap(field.grid.worldToIndex() * grid.indexToWorld()), static_cast<int>(gradient), result.planes);
+    return result;
+}
+
+} // namespace
 
 Field zeroField(const Engine& engine, const Geometry& grid) {
     return {grid, engine.zeros(grid.total() * grid.dims)};
 }
 
 Field refined(const Engine& engine, const Field& field, const Geometry& grid) {
-    if (field.grid.matches(grid))
-        return field;
-    Field result{grid, engine.allocate(grid.total() * grid.dims)};
-    engine.map({programs::fields, "refineField", grid.dims}, gridOf(grid), field.planes, gridOf(field.grid),
-               toLinearMap(field.grid.worldToIndex() * grid.indexToWorld()), result.planes);
-    return result;
+    return regridded(engine, field, grid, false);
+}
+
+Field pooledGradient(const Engine& engine, Field gradient, const Geometry& grid) {
+    const auto ratios = grid.spacing.div(gradient.grid.spacing);
+    if (norm(ratios, NORM_INF) > 3) {
+        const Geometry half = coarsened(gradient.grid, 2 * finestSpacing(gradient.grid), 2);
+        if (half.size != gradient.grid.size && half.total() > grid.total())
+            return pooledGradient(engine, pooledGradient(engine, gradient, half), grid);
+    }
+    if (gradient.grid.matches(grid))
+        return gradient;
+    gradient.planes = blurPlanes(engine, gradient.grid, gradient.planes, grid.dims, antialiasing(gradient.grid, grid));
+    return regridded(engine, gradient, grid, true);
 }
 
 Image exported(const Engine& engine, const Field& field) {

@@ -19,7 +19,7 @@ Jacobians findRisk(const Engine& engine, const Geometry& grid, const Buffer& fie
 Buffer relaxed(const Engine& engine, const Geometry& grid, const Buffer& field, const Buffer& risk, int round) {
     Buffer result = engine.allocate(grid.total() * grid.dims);
     engine.separable({programs::folds, "relax", grid.dims}, gridOf(grid), field, risk, gaussianTaps(Vec3d::all(1), 2),
-                     static_cast<float>(tune("GAIN", 4) * (1 + round * round)), round < LOCAL_ROUNDS ? 1.0F : 0.9F, result);
+                     static_cast<float>(tune("GAIN", 4) * (1 + tune("GROW", 0) * round)), round < LOCAL_ROUNDS ? 1.0F : 0.9F, result);
     return result;
 }
 
@@ -39,7 +39,8 @@ Jacobians removeFolds(const Engine& engine, const Geometry& grid, Buffer& field)
     const Buffer risk = engine.allocate(grid.total());
     for (int round = 0;; ++round) {
         const Jacobians jacobians = findRisk(engine, grid, field, risk);
-        if (tune("V", 0) && jacobians.foldFree()) printf("unfold rounds %d\n", round);
+        if (tune("NOFOLD", 0)) return jacobians;
+        if (tune("VF", 0) && jacobians.foldFree()) printf("unfold rounds %d\n", round);
         if (jacobians.foldFree())
             return jacobians;
         CV_Assert(round < 3 * LOCAL_ROUNDS);

@@ -1,6 +1,5 @@
 #include "registration/levels.hpp"
 
-#include "metric/planes.cl.hpp"
 #include "metric/tune.hpp"
 
 #include <algorithm>
@@ -35,18 +34,18 @@ Geometry coarsened(const Geometry& geometry, double spacing, int fewest) {
     return coarse;
 }
 
-Scan shrink(const Engine& engine, const Scan& scan, const Geometry& coarse) {
+Taps antialiasing(const Geometry& fine, const Geometry& coarse) {
     Vec3d sigmas;
     for (int axis = 0; axis < coarse.dims; ++axis) {
-        const double ratio = coarse.spacing[axis] / scan.geometry.spacing[axis];
+        const double ratio = coarse.spacing[axis] / fine.spacing[axis];
         sigmas[axis] = tune("PYR", 0.4) * std::sqrt(std::max(ratio * ratio - 1, 0.0));
     }
+    return gaussianTaps(sigmas, 2);
+}
+
+Scan shrink(const Engine& engine, const Scan& scan, const Geometry& coarse) {
     const auto blurred = [&](const Buffer& plane) {
-        if (plane.empty())
-            return plane;
-        Buffer result = engine.allocate(scan.geometry.total());
-        engine.separable({programs::planes, "blurPlanes", coarse.dims}, scan.grid(), plane, gaussianTaps(sigmas, 2), result);
-        return result;
+        return plane.empty() ? plane : blurPlanes(engine, scan.geometry, plane, 1, antialiasing(scan.geometry, coarse));
     };
     return resampleScan(engine, {scan.geometry, blurred(scan.values), blurred(scan.weights)}, Matx44d::eye(), coarse);
 }

@@ -13,6 +13,9 @@ double finestSpacing(const Geometry& geometry);
 /// The same box with voxels of about `spacing`, but none finer than before, and at least `fewest` along an axis.
 Geometry coarsened(const Geometry& geometry, double spacing, int fewest);
 
+/// The blur that goes before resampling from `fine` to `coarse`.
+Taps antialiasing(const Geometry& fine, const Geometry& coarse);
+
 /// Blurs and resamples onto a grid that is up to about twice as coarse.
 Scan shrink(const Engine& engine, const Scan& scan, const Geometry& coarse);
 

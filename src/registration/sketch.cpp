@@ -49,7 +49,29 @@ void Sketch::findEdges() {
         edge /= std::sqrt(edge.dot(edge) + faint * faint);
         density_[voxel] = weight(voxel) * (std::sqrt(edge.dot(edge)) + 1e-3F);
         totalDensity_ += density_[voxel];
+        if (weight(voxel) > 0 && edge.dot(edge) > 1e-6F) {
+            const Vec3d index = indexOf(voxel);
+            for (int axis = 0; axis < 3; ++axis) {
+                firstDetail_[axis] = std::min(firstDetail_[axis], index[axis]);
+                lastDetail_[axis] = std::max(lastDetail_[axis], index[axis]);
+            }
+        }
     }
+}
+
+Geometry Sketch::detailedPart(const Geometry& grid) const {
+    if (firstDetail_[0] > lastDetail_[0])
+        return grid;
+    const Matx44d toGrid = grid.worldToIndex() * geometry_.indexToWorld();
+    const Vec3d low = applyMatrix(toGrid, firstDetail_ - Vec3d::all(0.5)), high = applyMatrix(toGrid, lastDetail_ + Vec3d::all(0.5));
+    Geometry part = grid;
+    Vec3d first;
+    for (int axis = 0; axis < grid.dims; ++axis) {
+        first[axis] = std::max(cvFloor(low[axis] + 0.01), 0);
+        part.size[axis] = std::min(cvCeil(high[axis] - 0.01), grid.size[axis] - 1) + 1 - static_cast<int>(first[axis]);
+    }
+    part.origin = applyMatrix(grid.indexToWorld(), first);
+    return part;
 }
 
 void Sketch::measureSpread() {

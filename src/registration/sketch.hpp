@@ -20,6 +20,9 @@ public:
     /// Of the points that draw() gives.
     const Spread& spread() const { return spread_; }
 
+    /// The part of `grid`, which has the same axes, outside which the scan is flat or does not count.
+    Geometry detailedPart(const Geometry& grid) const;
+
     const Geometry& geometry() const { return geometry_; }
     float value(int voxel) const { return values_[voxel]; }
     float weight(int voxel) const { return weights_.empty() ? 1 : weights_[voxel]; }
@@ -36,6 +39,7 @@ private:
     std::vector<Vec3f> edges_;
     double totalDensity_ = 0;
     Spread spread_;
+    Vec3d firstDetail_ = Vec3d::all(HUGE_VAL), lastDetail_ = Vec3d::all(-HUGE_VAL);
 };
 
 inline Vec3d applyMatrix(const Matx44d& matrix, const Vec3d& point) {
