@@ -51,7 +51,7 @@ Engine Engine::selectForArrays(const String& device, bool onDevice, double coreS
 Buffer Engine::allocate(size_t count) const {
     count = std::max<size_t>(count, 1);
     const size_t rows = (count + ROW_WORDS - 1) / ROW_WORDS, columns = (count + rows - 1) / rows * 4;
-    const size_t bytes = rows * columns, slack = std::max<size_t>(bytes / 4, 65536);
+    const size_t bytes = rows * columns, slack = std::max<size_t>(bytes, 65536);
     const Buffer* best = nullptr;
     for (const Buffer& pooled : *pool_) {
         const size_t size = bytesOf(pooled);

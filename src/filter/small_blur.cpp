@@ -38,7 +38,9 @@ Buffer blurPlanes(const Engine& engine, const Geometry& grid, const Buffer& plan
     return result;
 }
 
-RepeatedBlur::RepeatedBlur(const Vec3d& sigmas) : passes(std::max(cvCeil(std::pow(norm(sigmas, NORM_INF) / 1.2, 2)), 1)), taps(gaussianTaps(sigmas / std::sqrt(passes), 2)) {}
+RepeatedBlur::RepeatedBlur(const Vec3d& sigmas)
+    : passes(std::max(cvCeil(std::pow(norm(sigmas, NORM_INF) / 1.2, 2)), 1)),
+      taps(gaussianTaps(sigmas / std::sqrt(passes), 2)) {}
 
 Buffer RepeatedBlur::apply(const Engine& engine, const Geometry& grid, Buffer planes, int count, int skipped) const {
     for (int pass = skipped; pass < passes; ++pass)

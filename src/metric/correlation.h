@@ -17,7 +17,8 @@ INLINE void momentsOf(Real f, Real m, Real weight, Real* moments) {
 INLINE void addMoments(Real f, Real m, Real weight, Real* sums) {
     Real moments[MOMENTS];
     momentsOf(f, m, weight, moments);
-    UNROLLED_FOR(k, MOMENTS) sums[k] += moments[k];
+    UNROLLED_FOR(k, MOMENTS)
+        sums[k] += moments[k];
 }
 
 /// Returns r^2, with `noise` added to both variances. The derivative of -(total weight) r^2 by one m is that pair's

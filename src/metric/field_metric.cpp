@@ -20,15 +20,16 @@ Scan warpByField(const Engine& engine, const Level& level, const Matx44d& pose, 
     Scan warped{fixed.geometry, engine.allocate(fixed.geometry.total()), engine.allocate(fixed.geometry.total())};
     const LinearMap map = toLinearMap(moving.geometry.worldToIndex() * pose * fixed.geometry.indexToWorld());
     engine.map({programs::field_metric, "warpByField", fixed.dims()}, fixed.grid(), field, fixed.weights, moving.values,
-                moving.weights, moving.grid(), map, warped.values, warped.weights, (float)tune("OUTSIDE", 0));
+               moving.weights, moving.grid(), map, warped.values, warped.weights, (float)tune("OUTSIDE", 0));
     return warped;
 }
 
 Buffer FieldMetric::correlate(const Scan& warped, bool measure) const {
     const Scan& fixed = level_.fixed;
     Buffer result = engine_.allocate(fixed.geometry.total() * 3);
-    engine_.separable({programs::field_metric, "correlateWindows", fixed.dims()}, fixed.grid(), fixed.values, warped.values,
-                      warped.weights, window_, (float)tune("NOISE", 1e-5), static_cast<int>(measure), result);
+    engine_.separable({programs::field_metric, "correlateWindows", fixed.dims()}, fixed.grid(), fixed.values,
+                      warped.values, warped.weights, window_, (float)tune("NOISE", 1e-5), static_cast<int>(measure),
+                      result);
     return result;
 }
 
@@ -57,14 +58,16 @@ Buffer FieldMetric::gradient(const Buffer& field) const {
     const Scan& fixed = level_.fixed;
     const size_t count = fixed.geometry.total();
     const Scan warped = warpByField(engine_, level_, pose_, field);
-    Buffer gradient = metric_ == Metric::Mind ? engine_.zeros(count * fixed.dims()) : engine_.allocate(count * fixed.dims());
+    Buffer gradient =
+        metric_ == Metric::Mind ? engine_.zeros(count * fixed.dims()) : engine_.allocate(count * fixed.dims());
     if (metric_ == Metric::LocalCorrelation) {
         engine_.separable({programs::field_metric, "differentiateWindows", fixed.dims()}, fixed.grid(),
                           correlate(warped, false), window_, fixed.values, warped.values, warped.weights, gradient);
     } else if (metric_ != Metric::Mind) {
-        const PairStatistics pairs = measurePairs(engine_, metric_, fixed.values, warped.values, warped.weights, static_cast<int>(count));
-        engine_.map({programs::field_metric, "differentiateVoxels", fixed.dims()}, fixed.grid(), pairs.slopes, pairs.binned,
-                    fixed.values, warped.values, warped.weights, gradient);
+        const PairStatistics pairs =
+            measurePairs(engine_, metric_, fixed.values, warped.values, warped.weights, static_cast<int>(count));
+        engine_.map({programs::field_metric, "differentiateVoxels", fixed.dims()}, fixed.grid(), pairs.slopes,
+                    pairs.binned, fixed.values, warped.values, warped.weights, gradient);
     }
     addMind(field, warped, false, gradient);
     return gradient;

@@ -2,7 +2,8 @@
 
 /// Squared differences between the neighbours `reach` away along different axes. 2D has only four such pairs, so it
 /// also compares each neighbour with the centre.
-INLINE void neighbourDifferences(GLOBAL const float* plane, const Grid grid, const Voxel at, const Grid reach, Real* differences) {
+INLINE void neighbourDifferences(GLOBAL const float* plane, const Grid grid, const Voxel at, const Grid reach,
+                                 Real* differences) {
     Real near[DIM][2];
     FOR_EACH_AXIS(axis)
         UNROLLED_FOR(side, 2) {
@@ -17,7 +18,8 @@ INLINE void neighbourDifferences(GLOBAL const float* plane, const Grid grid, con
 }
 
 /// exp(-(distance - the least) / the mean of those).
-INLINE void storeDescriptor(GLOBAL float* descriptors, const Grid grid, const Voxel at, const Real* distances, float noise) {
+INLINE void storeDescriptor(GLOBAL float* descriptors, const Grid grid, const Voxel at, const Real* distances,
+                            float noise) {
     Real least = distances[0], sum = splat(0.0f);
     UNROLLED_FOR(k, MIND_CHANNELS) {
         least = fmin(least, distances[k]);
@@ -26,7 +28,8 @@ INLINE void storeDescriptor(GLOBAL float* descriptors, const Grid grid, const Vo
     const Real scale = -1.0f / (fmax(sum * (1.0f / MIND_CHANNELS) - least, 0.0f) + noise);
     UNROLLED_FOR(word, MIND_WORDS) {
         Bits packed = asBits(splatIndex(0));
-        UNROLLED_FOR(k, 4) packed |= asBits(toIndex(exp((distances[4 * word + k] - least) * scale) * 255.0f + 0.5f)) << 8 * k;
+        UNROLLED_FOR(k, 4)
+            packed |= asBits(toIndex(exp((distances[4 * word + k] - least) * scale) * 255.0f + 0.5f)) << 8 * k;
         store(descriptors + word * voxelCount(grid), at, asReal(packed));
     }
 }

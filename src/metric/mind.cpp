@@ -14,14 +14,15 @@ Buffer describe(const Engine& engine, const Level& level, const Buffer& plane) {
     for (int axis = 0; axis < geometry.dims; ++axis)
         reach.size[axis] = std::max(cvRound(dilation * voxels[axis]), (int)tune("MMIN", 0));
 
-        Buffer descriptors = engine.allocate(geometry.total() * geometry.dims);
-        engine.separable({programs::mind, "describe", geometry.dims}, gridOf(geometry), plane, reach,
-                         boxTaps(patchWidth * voxels, 1), noise, descriptors);
-        return descriptors;
+    Buffer descriptors = engine.allocate(geometry.total() * geometry.dims);
+    engine.separable({programs::mind, "describe", geometry.dims}, gridOf(geometry), plane, reach,
+                     boxTaps(patchWidth * voxels, 1), noise, descriptors);
+    return descriptors;
 }
 
 MindPair describePair(const Engine& engine, const Level& level, const Matx44d& pose) {
-    const Scan posed = resampleScan(engine, {level.moving.geometry, level.moving.values, {}}, pose, level.fixed.geometry);
+    const Scan posed =
+        resampleScan(engine, {level.moving.geometry, level.moving.values, {}}, pose, level.fixed.geometry);
     return {describe(engine, level, level.fixed.values), describe(engine, level, posed.values)};
 }
 

@@ -3,8 +3,10 @@
 
 KERNEL void sumMoments(GRID, OUT(float) partials, IN(float) fixed, IN(float) warped, IN(float) weights) {
     Real sums[MOMENTS];
-    UNROLLED_FOR(k, MOMENTS) sums[k] = splat(0.0f);
-    FOR_EACH_TERM(at) addMoments(load(fixed, at), load(warped, at), at.active ? load(weights, at) : 0.0f, sums);
+    UNROLLED_FOR(k, MOMENTS)
+        sums[k] = splat(0.0f);
+    FOR_EACH_TERM(at)
+        addMoments(load(fixed, at), load(warped, at), at.active ? load(weights, at) : 0.0f, sums);
     STORE_SUMS(partials, sums, MOMENTS);
 }
 
@@ -20,7 +22,8 @@ KERNEL void countPairs(GRID, IN(float) fixed, IN(float) warped, IN(float) weight
         const Real s = 1.0f - t;
         const Real spline[4] = {s * s * s / 6.0f, 2.0f / 3.0f - t * t * (1.0f - 0.5f * t),
                                 2.0f / 3.0f - s * s * (1.0f - 0.5f * s), t * t * t / 6.0f};
-        UNROLLED_FOR(k, 4) addToBins(bins, bin + k, toIndex(spline[k] * unit + 0.5f));
+        UNROLLED_FOR(k, 4)
+            addToBins(bins, bin + k, toIndex(spline[k] * unit + 0.5f));
     }
     MERGE_HISTOGRAM(histograms + BATCH * BINS * BINS, bins, BINS * BINS);
 }

@@ -10,7 +10,8 @@ namespace cv::oclreg::detail {
 namespace {
 
 /// -sum p ln(p / (p_f p_m)). The fixed marginal does not move, so the slope for a bin is -ln(p / p_m).
-PairStatistics mutualInformation(const Engine& engine, const Buffer& fixed, const Buffer& warped, const Buffer& weights, int count) {
+PairStatistics mutualInformation(const Engine& engine, const Buffer& fixed, const Buffer& warped, const Buffer& weights,
+                                 int count) {
     constexpr int mostPairs = 0x7fffffff / HISTOGRAM_UNIT, cells = BINS * BINS;
     const int runs = (count - 1) / mostPairs + 1;
     const size_t size = static_cast<size_t>(runs) * cells;
@@ -45,12 +46,14 @@ PairStatistics measurePairs(const Engine& engine, Metric metric, const Buffer& f
     if (metric == Metric::MutualInformation)
         return mutualInformation(engine, fixed, warped, weights, count);
 
-    std::vector<double> mean = engine.reduce({programs::pair_statistics, "sumMoments", 2}, gridOfList(count), MOMENTS, fixed, warped, weights);
+    std::vector<double> mean =
+        engine.reduce({programs::pair_statistics, "sumMoments", 2}, gridOfList(count), MOMENTS, fixed, warped, weights);
     const double weight = mean[MOMENT_1];
     for (double& moment : mean)
         moment /= std::max(weight, 1e-6);
     if (metric == Metric::MeanSquares)
-        return {mean[MOMENT_FF] - 2 * mean[MOMENT_FM] + mean[MOMENT_MM], weight, engine.upload(std::vector<float>{-2, 2, 0}), 0};
+        return {mean[MOMENT_FF] - 2 * mean[MOMENT_FM] + mean[MOMENT_MM], weight,
+                engine.upload(std::vector<float>{-2, 2, 0}), 0};
 
     // The signed correlation, unlike the squared one of windows.
     const double f = mean[MOMENT_F], m = mean[MOMENT_M];

@@ -23,7 +23,8 @@ INLINE Real pairSlope(GLOBAL const float* table, int binned, Real f, Real m) {
     Real t;
     const Index bin = firstBin(f, m, &t);
     // A cubic spline's derivative is the quadratic spline of its coefficients' differences.
-    const Real a = gather(table, bin), b = gather(table + 1, bin), c = gather(table + 2, bin), d = gather(table + 3, bin);
+    const Real a = gather(table, bin), b = gather(table + 1, bin), c = gather(table + 2, bin),
+               d = gather(table + 3, bin);
     const Real low = 0.5f * (1.0f - t) * (1.0f - t), high = 0.5f * t * t;
     return (low * (b - a) + (1.0f - low - high) * (c - b) + high * (d - c)) * BINS_PER_UNIT;
 }

@@ -15,23 +15,26 @@ namespace {
 
 class SampledMetric {
 public:
-    SampledMetric(const Engine& engine, Metric metric, const Level& level, const std::vector<Vec3d>& points, const Matx44d& near)
+    SampledMetric(const Engine& engine, Metric metric, const Level& level, const std::vector<Vec3d>& points,
+                  const Matx44d& near)
         : engine_(engine), metric_(metric), moving_(level.moving), fixedGrid_(level.fixed.grid()),
           list_(gridOfList(static_cast<int>(points.size()))), fromFixed_(level.fixed.geometry.indexToWorld()),
-          toMoving_(level.moving.geometry.worldToIndex()), toDescribed_(level.fixed.geometry.worldToIndex() * near.inv()) {
+          toMoving_(level.moving.geometry.worldToIndex()),
+          toDescribed_(level.fixed.geometry.worldToIndex() * near.inv()) {
         uploadPoints(level.fixed.geometry, points);
         const int dims = moving_.dims();
         patch_.side = metric != Metric::LocalCorrelation ? 1 : dims == 2 ? PATCH_SIDE_2D : PATCH_SIDE_3D;
         int perPatch = 1;
         for (int axis = 0; axis < dims; ++axis) {
             const double fitting = (fixedGrid_.size[axis] - 1.0) / patch_.side;
-            patch_.step[axis] = static_cast<float>(std::min(tune(dims == 2 ? "PSTEP2" : "PSTEP3", dims == 2 ? 1.5 : 2) * level.voxelsPerSpacing()[axis], fitting));
+            patch_.step[axis] = static_cast<float>(std::min(
+                tune(dims == 2 ? "PSTEP2" : "PSTEP3", dims == 2 ? 1.5 : 2) * level.voxelsPerSpacing()[axis], fitting));
             perPatch *= patch_.side;
         }
         values_ = engine.allocate(points.size() * perPatch);
         weights_ = engine.allocate(points.size() * perPatch);
-        engine.map({programs::pose_patches, "samplePatches", dims}, gridOfList(list_.size[0], perPatch), points_, patch_,
-                   level.fixed.values, level.fixed.weights, fixedGrid_, values_, weights_);
+        engine.map({programs::pose_patches, "samplePatches", dims}, gridOfList(list_.size[0], perPatch), points_,
+                   patch_, level.fixed.values, level.fixed.weights, fixedGrid_, values_, weights_);
         if (metric == Metric::Mind)
             mind_ = describePair(engine, level, near);
     }
@@ -48,9 +51,9 @@ public:
         for (const Pose& pose : poses)
             maps.push_back(inIndices(pose));
         const std::vector<double> sums = engine_.reduce(
-            {programs::pose_patches, "correlatePatches", moving_.dims()}, gridOfList(list_.size[0], static_cast<int>(poses.size())),
-            POSE_SUMS, points_, patch_, values_, weights_, moving_.values, moving_.weights, moving_.grid(),
-            engine_.upload(maps), (float)tune("PNOISE", 1e-4));
+            {programs::pose_patches, "correlatePatches", moving_.dims()},
+            gridOfList(list_.size[0], static_cast<int>(poses.size())), POSE_SUMS, points_, patch_, values_, weights_,
+            moving_.values, moving_.weights, moving_.grid(), engine_.upload(maps), (float)tune("PNOISE", 1e-4));
         for (size_t k = 0; k < poses.size(); ++k)
             costs.push_back(fromSums(&sums[k * POSE_SUMS], toMoving_));
         return costs;
@@ -80,15 +83,15 @@ private:
         engine_.map({programs::pose_points, "warpPoints", dims}, list_, points_, weights_, moving_.values,
                     moving_.weights, moving_.grid(), map, warped, weights);
         if (metric_ == Metric::Mind) {
-            const std::vector<double> sums =
-                engine_.reduce({programs::pose_points, "compareDescriptors", dims}, list_, POSE_SUMS, points_, weights,
-                               mind_.fixed, mind_.moving, fixedGrid_, toLinearMap(toDescribed_ * pose.matrix * fromFixed_));
+            const std::vector<double> sums = engine_.reduce(
+                {programs::pose_points, "compareDescriptors", dims}, list_, POSE_SUMS, points_, weights, mind_.fixed,
+                mind_.moving, fixedGrid_, toLinearMap(toDescribed_ * pose.matrix * fromFixed_));
             return fromSums(sums.data(), toDescribed_);
         }
         const PairStatistics pairs = measurePairs(engine_, metric_, values_, warped, weights, count);
         std::vector<double> sums =
-            engine_.reduce({programs::pose_points, "differentiatePairs", dims}, list_, POSE_SUMS, points_, values_, weights,
-                           moving_.values, moving_.grid(), map.pose, pairs.slopes, pairs.binned);
+            engine_.reduce({programs::pose_points, "differentiatePairs", dims}, list_, POSE_SUMS, points_, values_,
+                           weights, moving_.values, moving_.grid(), map.pose, pairs.slopes, pairs.binned);
         sums[SUM_COST] = pairs.cost * pairs.weight;
         sums[SUM_WEIGHT] = pairs.weight;
         return fromSums(sums.data(), toMoving_);
@@ -116,7 +119,8 @@ private:
 
 } // namespace
 
-PoseMetric makePoseMetric(const Engine& engine, Metric metric, const Level& level, const std::vector<Vec3d>& points, const Matx44d& near) {
+PoseMetric makePoseMetric(const Engine& engine, Metric metric, const Level& level, const std::vector<Vec3d>& points,
+                          const Matx44d& near) {
     return SampledMetric(engine, metric, level, points, near);
 }
 

@@ -15,8 +15,9 @@ KERNEL void samplePatches(GRID, IN(float) centres, Patch patch, IN(float) plane,
     }
 }
 
-KERNEL void correlatePatches(GRID, OUT(float) partials, IN(float) centres, Patch patch, IN(float) fixed, IN(float) fixedWeights,
-                             IN(float) values, IN(float) movingWeights, Grid moving, IN(AnchoredPose) poses, float noise) {
+KERNEL void correlatePatches(GRID, OUT(float) partials, IN(float) centres, Patch patch, IN(float) fixed,
+                             IN(float) fixedWeights, IN(float) values, IN(float) movingWeights, Grid moving,
+                             IN(AnchoredPose) poses, float noise) {
     enum { SIDE = DIM == 2 ? PATCH_SIDE_2D : PATCH_SIDE_3D, POINTS = SIDE * SIDE * (DIM == 2 ? 1 : SIDE) };
     const AnchoredPose pose = poses[BATCH];
     Real sums[POSE_SUMS];
@@ -25,11 +26,14 @@ KERNEL void correlatePatches(GRID, OUT(float) partials, IN(float) centres, Patch
         Real centre[DIM], point[DIM], moments[MOMENTS], slope[3];
         Real m[POINTS], weight[POINTS], rows[POINTS][3];
         loadVector(centres, grid, at, centre);
-        UNROLLED_FOR(k, MOMENTS) moments[k] = splat(0.0f);
+        UNROLLED_FOR(k, MOMENTS)
+            moments[k] = splat(0.0f);
         for (int k = 0; k < POINTS; ++k) {
             patchPoint(centre, patch, SIDE, k, point);
             m[k] = sampleByRows(values, moving, &pose.pose, point, rows[k]);
-            weight[k] = at.active ? load(fixedWeights + k * voxelCount(grid), at) * anchoredWeight(&pose, movingWeights, moving, point) : 0.0f;
+            weight[k] = at.active ? load(fixedWeights + k * voxelCount(grid), at) *
+                                        anchoredWeight(&pose, movingWeights, moving, point)
+                                  : 0.0f;
             addMoments(load(fixed + k * voxelCount(grid), at), m[k], weight[k], moments);
         }
         // A few points always correlate, so a patch counts by the square of its cover.

@@ -3,8 +3,8 @@
 #include "metric/pair_statistics.h"
 #include "metric/pose_samples.h"
 
-KERNEL void warpPoints(GRID, IN(float) points, IN(float) fixedWeights, IN(float) values, IN(float) movingWeights, Grid moving,
-                       AnchoredPose pose, OUT(float) warped, OUT(float) weights) {
+KERNEL void warpPoints(GRID, IN(float) points, IN(float) fixedWeights, IN(float) values, IN(float) movingWeights,
+                       Grid moving, AnchoredPose pose, OUT(float) warped, OUT(float) weights) {
     FOR_EACH_VOXEL(at) {
         Real point[DIM], rows[3];
         loadVector(points, grid, at, point);
@@ -13,8 +13,8 @@ KERNEL void warpPoints(GRID, IN(float) points, IN(float) fixedWeights, IN(float)
     }
 }
 
-KERNEL void differentiatePairs(GRID, OUT(float) partials, IN(float) points, IN(float) fixed, IN(float) weights, IN(float) values,
-                               Grid moving, LinearMap pose, IN(float) slopes, int binned) {
+KERNEL void differentiatePairs(GRID, OUT(float) partials, IN(float) points, IN(float) fixed, IN(float) weights,
+                               IN(float) values, Grid moving, LinearMap pose, IN(float) slopes, int binned) {
     Real sums[POSE_SUMS];
     clearSums(sums);
     FOR_EACH_TERM(at) {
@@ -28,16 +28,18 @@ KERNEL void differentiatePairs(GRID, OUT(float) partials, IN(float) points, IN(f
 }
 
 /// Both sets of descriptors lie on the grid `described`, and the points at its voxels.
-KERNEL void compareDescriptors(GRID, OUT(float) partials, IN(float) points, IN(float) weights, IN(float) fixed, IN(float) moving,
-                               Grid described, LinearMap pose) {
+KERNEL void compareDescriptors(GRID, OUT(float) partials, IN(float) points, IN(float) weights, IN(float) fixed,
+                               IN(float) moving, Grid described, LinearMap pose) {
     Real sums[POSE_SUMS];
     clearSums(sums);
     FOR_EACH_TERM(at) {
         Real point[DIM], mapped[DIM], own[MIND_WORDS], gradient[DIM], rows[3];
         loadVector(points, grid, at, point);
         Index voxel = splatIndex(0);
-        FOR_EACH_AXIS(axis) voxel = voxel * described.size[DIM - 1 - axis] + toIndex(point[DIM - 1 - axis]);
-        UNROLLED_FOR(word, MIND_WORDS) own[word] = gather(fixed + word * voxelCount(described), voxel);
+        FOR_EACH_AXIS(axis)
+            voxel = voxel * described.size[DIM - 1 - axis] + toIndex(point[DIM - 1 - axis]);
+        UNROLLED_FOR(word, MIND_WORDS)
+            own[word] = gather(fixed + word * voxelCount(described), voxel);
         const Real scale = applyPose(&pose, point, mapped), weight = at.active ? load(weights, at) : 0.0f;
         sums[SUM_COST] += weight * mindDistance(own, moving, described, mapped, gradient);
         sums[SUM_WEIGHT] += weight;

@@ -7,7 +7,8 @@
 #include "metric/pose_metric.h"
 
 INLINE void clearSums(Real* sums) {
-    UNROLLED_FOR(k, POSE_SUMS) sums[k] = splat(0.0f);
+    UNROLLED_FOR(k, POSE_SUMS)
+        sums[k] = splat(0.0f);
 }
 
 /// Point `k` of the patch around `centre`.
@@ -18,7 +19,8 @@ INLINE void patchPoint(const Real* centre, const Patch patch, int side, int k, R
     }
 }
 
-INLINE Real anchoredWeight(const AnchoredPose* pose, GLOBAL const float* weights, const Grid moving, const Real* point) {
+INLINE Real anchoredWeight(const AnchoredPose* pose, GLOBAL const float* weights, const Grid moving,
+                           const Real* point) {
     Real mapped[DIM];
     applyPose(&pose->anchor, point, mapped);
     return weightAt(weights, moving, mapped);
@@ -26,7 +28,8 @@ INLINE Real anchoredWeight(const AnchoredPose* pose, GLOBAL const float* weights
 
 /// Turns a gradient at the mapped point into three derivatives, by the values of the pose's rows at the point.
 INLINE void byRows(const Real* gradient, const Real* mapped, Real scale, Real* rows) {
-    FOR_EACH_AXIS(axis) rows[axis] = gradient[axis] * scale;
+    FOR_EACH_AXIS(axis)
+        rows[axis] = gradient[axis] * scale;
 #if DIM == 2
     rows[2] = -dotProduct(gradient, mapped) * scale;
 #else
@@ -35,7 +38,8 @@ INLINE void byRows(const Real* gradient, const Real* mapped, Real scale, Real* r
 }
 
 /// The moving value under the pose, and its derivatives by rows.
-INLINE Real sampleByRows(GLOBAL const float* values, const Grid moving, const LinearMap* pose, const Real* point, Real* rows) {
+INLINE Real sampleByRows(GLOBAL const float* values, const Grid moving, const LinearMap* pose, const Real* point,
+                         Real* rows) {
     Real mapped[DIM], gradient[DIM];
     const Real scale = applyPose(pose, point, mapped);
     const Real value = sampleWithGradient(values, moving, mapped, gradient);
@@ -46,7 +50,8 @@ INLINE Real sampleByRows(GLOBAL const float* values, const Grid moving, const Li
 INLINE void addPoseGradient(Real factor, const Real* rows, const Real* point, Real* sums) {
     UNROLLED_FOR(row, 3) {
         const Real slope = factor * rows[row];
-        FOR_EACH_AXIS(axis) sums[SUM_GRADIENT + 4 * row + axis] += slope * point[axis];
+        FOR_EACH_AXIS(axis)
+            sums[SUM_GRADIENT + 4 * row + axis] += slope * point[axis];
         sums[SUM_GRADIENT + 4 * row + 3] += slope;
     }
 }

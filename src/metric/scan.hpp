@@ -15,19 +15,21 @@ struct Scan {
     Grid grid() const { return gridOf(geometry); }
 };
 
+/// How many voxels make up `length` along each axis: under 1 across thick slices.
+inline Vec3d voxelsPer(const Geometry& geometry, double length) {
+    Vec3d voxels;
+    for (int axis = 0; axis < geometry.dims; ++axis)
+        voxels[axis] = length / geometry.spacing[axis];
+    return voxels;
+}
+
 /// Both images at one level of detail.
 struct Level {
     Scan fixed;
     Scan moving;
     double spacing = 1; ///< In world units. Windows, blurs and steps are multiples of it along every axis.
 
-    /// How many of the fixed image's voxels make up `spacing`: under 1 across thick slices.
-    Vec3d voxelsPerSpacing() const {
-        Vec3d voxels;
-        for (int axis = 0; axis < fixed.dims(); ++axis)
-            voxels[axis] = spacing / fixed.geometry.spacing[axis];
-        return voxels;
-    }
+    Vec3d voxelsPerSpacing() const { return voxelsPer(fixed.geometry, spacing); }
 };
 
 /// scan(pose(x)) on `grid`, with the edge repeated.

@@ -1,4 +1,7 @@
 #pragma once
-#include <cstdlib>
 #include <cstdio>
-inline double tune(const char* n, double d) { const char* e = getenv(n); return e ? atof(e) : d; }
+#include <cstdlib>
+inline double tune(const char* n, double d) {
+    const char* e = getenv(n);
+    return e ? atof(e) : d;
+}

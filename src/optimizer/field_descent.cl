@@ -3,19 +3,24 @@
 #include "optimizer/field_descent.h"
 #include "transform/planar_field.h"
 
-INLINE void updateMeans(GLOBAL float* means, GLOBAL float* squares, const Grid grid, const Voxel at, const AdamStep* adam, Real* gradient) {
-    FOR_EACH_AXIS(axis) gradient[axis] *= adam->voxels[axis];
+INLINE void updateMeans(GLOBAL float* means, GLOBAL float* squares, const Grid grid, const Voxel at,
+                        const AdamStep* adam, Real* gradient) {
+    FOR_EACH_AXIS(axis)
+        gradient[axis] *= adam->voxels[axis];
     Real square = dotProduct(gradient, gradient);
     if (adam->keep[1] > 0) {
         square += adam->keep[1] * (load(squares, at) - square);
-        FOR_EACH_AXIS(axis) gradient[axis] += adam->keep[0] * (load(means + axis * voxelCount(grid), at) - gradient[axis]);
+        FOR_EACH_AXIS(axis)
+            gradient[axis] += adam->keep[0] * (load(means + axis * voxelCount(grid), at) - gradient[axis]);
     }
     store(squares, at, square);
     storeVector(means, grid, at, gradient);
 }
 
-KERNEL void absorbGradient(GRID, IN(float) gradient, Taps blur, AdamStep adam, GLOBAL float* means, GLOBAL float* squares) {
-    SEPARABLE(DIM, 2, blur, loadVector(gradient, grid, at, values), updateMeans(means, squares, grid, at, &adam, values));
+KERNEL void absorbGradient(GRID, IN(float) gradient, Taps blur, AdamStep adam, GLOBAL float* means,
+                           GLOBAL float* squares) {
+    SEPARABLE(DIM, 2, blur, loadVector(gradient, grid, at, values),
+              updateMeans(means, squares, grid, at, &adam, values));
 }
 
 /// Sums the squares, and their squares: the ratio is a typical value where there is any gradient, however much
@@ -35,7 +40,8 @@ INLINE void stepped(GLOBAL const float* field, GLOBAL const float* means, GLOBAL
                     const Voxel at, const AdamStep* adam, int compose, Real* result) {
     Real step[DIM], point[DIM];
     loadVector(means, grid, at, step);
-    const Real scale = fmax((sqrt(load(squares, at)) + adam->damping) / adam->rate, sqrt(dotProduct(step, step)) / adam->longestStep);
+    const Real scale =
+        fmax((sqrt(load(squares, at)) + adam->damping) / adam->rate, sqrt(dotProduct(step, step)) / adam->longestStep);
     const Real factor = -1.0f / fmax(scale, 1e-20f);
     indicesOf(at, point);
     FOR_EACH_AXIS(axis) {
@@ -44,9 +50,12 @@ INLINE void stepped(GLOBAL const float* field, GLOBAL const float* means, GLOBAL
             point[axis] += step[axis];
     }
     const Cell cell = locate(grid, point);
-    FOR_EACH_AXIS(axis) result[axis] = step[axis] + sampleLinear(field + axis * voxelCount(grid), &cell);
+    FOR_EACH_AXIS(axis)
+        result[axis] = step[axis] + sampleLinear(field + axis * voxelCount(grid), &cell);
 }
 
-KERNEL void takeStep(GRID, IN(float) field, IN(float) means, IN(float) squares, AdamStep adam, int compose, Taps blur, OUT(float) result) {
-    SEPARABLE(DIM, 2, blur, stepped(field, means, squares, grid, at, &adam, compose, values), storeVector(result, grid, at, values));
+KERNEL void takeStep(GRID, IN(float) field, IN(float) means, IN(float) squares, AdamStep adam, int compose, Taps blur,
+                     OUT(float) result) {
+    SEPARABLE(DIM, 2, blur, stepped(field, means, squares, grid, at, &adam, compose, values),
+              storeVector(result, grid, at, values));
 }

@@ -18,19 +18,24 @@ float keptShare(double decay, int steps) {
 
 FieldDescent::FieldDescent(const Engine& engine, const Geometry& grid, const Settings& settings)
     : engine_(engine), grid_(grid), settings_(settings), gradientBlur_(settings.voxels * settings.gradientBlur),
- fieldBlur_(settings.voxels * settings.fieldBlur), means_(engine.allocate(grid.total() * grid.dims)),
+      fieldBlur_(settings.voxels * settings.fieldBlur), means_(engine.allocate(grid.total() * grid.dims)),
       squares_(engine.allocate(grid.total())) {}
 
 Buffer FieldDescent::step(const Buffer& field, Buffer gradient, double rate) {
     const Grid grid = gridOf(grid_);
     const Vec3f voxels = settings_.voxels;
-    AdamStep adam{{voxels[0], voxels[1], voxels[2]}, {keptShare(tune("B1", 0.9), steps_), keptShare(tune("B2", 0.99), steps_)},
-                  static_cast<float>(rate), (float)tune("CAP", 0.5), 0};
+    AdamStep adam{{voxels[0], voxels[1], voxels[2]},
+                  {keptShare(tune("B1", 0.9), steps_), keptShare(tune("B2", 0.99), steps_)},
+                  static_cast<float>(rate),
+                  (float)tune("CAP", 0.5),
+                  0};
     gradient = gradientBlur_.apply(engine_, grid_, gradient, grid_.dims, 1);
-    engine_.separable({programs::field_descent, "absorbGradient", grid_.dims}, grid, gradient, gradientBlur_.taps, adam, means_, squares_);
+    engine_.separable({programs::field_descent, "absorbGradient", grid_.dims}, grid, gradient, gradientBlur_.taps, adam,
+                      means_, squares_);
     // The mean square settles, so it is read back ever more rarely.
     if ((steps_ & (steps_ - 1)) == 0) {
-        const std::vector<double> sums = engine_.reduce({programs::field_descent, "sumSquares", grid_.dims}, grid, 2, squares_);
+        const std::vector<double> sums =
+            engine_.reduce({programs::field_descent, "sumSquares", grid_.dims}, grid, 2, squares_);
         typicalGradient_ = sums[1] / std::max(sums[0], 1e-20);
     }
     ++steps_;

@@ -8,7 +8,7 @@ namespace cv::oclreg::detail {
 class FieldDescent {
 public:
     struct Settings {
-        Vec3d voxels;      ///< In a unit of length, along each axis.
+        Vec3d voxels;        ///< In a unit of length, along each axis.
         double gradientBlur; ///< Sigma, in units of length.
         double fieldBlur;
         bool compose = true; ///< Whether a step is composed with the field, or added to it.

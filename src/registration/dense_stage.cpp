@@ -1,76 +1,129 @@
-// The deformable stage: a displacement at every voxel, level by level.
-#include "metric/field_metric.hpp"
+// The deformable and B-spline stages: which levels run, and how stiff the deformation is on each.
+//
+// Stiffness follows from the data. A coarse level is fitted at several stiffnesses, and each fit is judged on the
+// finest level, whose detail it never saw. A fit to noise or to a difference in appearance does not carry over.
 #include "metric/tune.hpp"
-#include "optimizer/field_descent.hpp"
-#include "registration/discrete_search.hpp"
-#include "registration/folds.hpp"
+#include "registration/dense_level.hpp"
 #include "registration/stages.hpp"
 
+#include <optional>
+
 namespace cv::oclreg::detail {
+namespace {
 
-Deformation fitField(Job& job, const Matx44d& pose, StageReport& report) {
-    const Engine& engine = job.engine;
-    int coarsest = 0;
-    while (sortedSides(job.grid)[0] / (job.levels[0].spacing * (2 << coarsest)) >= tune("LONG", 20))
-        ++coarsest;
-    const int finest = std::min<int>(coarsest, job.dims() == 2 ? tune("FINEST", 1) : 0);
-    std::vector<Level> levels;
-    for (int index = 0; index <= coarsest; ++index) {
-        Level level = job.levels[index];
-        level.fixed = resampleScan(engine, level.fixed, Matx44d::eye(), job.sketch.detailedPart(level.fixed.geometry));
-        levels.push_back(level);
+constexpr int STIFFEST = 3;
+
+class DenseStage {
+public:
+    DenseStage(Job& job, const Matx44d& pose, StageReport& report)
+        : job_(job), pose_(pose), report_(report),
+          model_(job.engine, job.grid, job.options.transform == TransformKind::BSpline),
+          loosest_(model_.cubic() ? 2 : 0), stiffness_(std::max(loosest_, (int)tune("ST0", 1))) {
+        while (sortedSides(job.grid)[0] / (job.levels[0].spacing * (2 << coarsest_)) >= tune("LONG", 20))
+            ++coarsest_;
+        field_ =
+            zeroField(job.engine, model_.nodesFor(job.levels[coarsest_].fixed.geometry, job.levels[coarsest_].spacing));
     }
-    Field field = zeroField(engine, levels[coarsest].fixed.geometry);
-    double sigma = tune("SF", 0.5);
-    for (int index = coarsest; index >= finest; --index) {
-        const Level level = levels[index];
-        field = refined(engine, field, level.fixed.geometry);
-        const int rank = index - finest;
-        const int iterations = rank == 0 && field.grid.total() > 1e6 ? tune("IT0", 15) : rank == 1 ? tune("IT1", 40) : tune("IT2", 40);
-        const double mind = field.grid.total() > 3e6 ? 0 : tune("MIND", 5);
-        const FieldMetric metric(engine, level, pose, Metric::LocalCorrelation, mind);
-        auto descend = [&](Field field, double sigma) {
-            Geometry nodes = level.fixed.geometry;
-            const double stiff = tune("STIFF", 1), unit = level.spacing * stiff;
-            nodes = coarsened(nodes, unit, 2);
-            field = refined(engine, field, nodes);
-            Level coarse{{nodes, {}, {}}, {}, unit};
-            FieldDescent descent(engine, field.grid, {coarse.voxelsPerSpacing(), tune("SG", 1), sigma, true});
-            for (int iteration = 0; iteration < iterations; ++iteration) {
-                field.planes = descent.step(field.planes, pooledGradient(engine, {level.fixed.geometry, metric.gradient(refined(engine, field, level.fixed.geometry).planes)}, nodes).planes, tune("RATE", 0.5) / stiff * (1 - tune("DECAY", 0.7) * iteration / iterations));
-                if (iteration % (int)tune("EASE", 4) == (int)tune("EASE", 4) - 1)
-                    easeFolds(engine, field.grid, field.planes);
-            }
-            removeFolds(engine, field.grid, field.planes);
-            return field;
+
+    Deformation run() {
+        report_.metric = job_.options.metric == Metric::Auto ? "local-correlation + mind" : nameOf(job_.options.metric);
+        report_.stopReason = StopReason::IterationLimit;
+        for (int index = coarsest_; index >= 0 && !job_.progress.cancelled(); --index) {
+            // Single pixels of poorly matching pictures are mostly noise.
+            if (index == 0 && coarsest_ > 2 && job_.dims() == 2 && !matchesWell())
+                break;
+            fitLevel(index);
+        }
+        judge_.reset();
+        return model_.finish(std::move(field_));
+    }
+
+private:
+    void fitLevel(int index) {
+        const DenseLevel level(job_, model_, pose_, index);
+        const auto voxels = static_cast<double>(level.voxels());
+        const int usual = index == 0 && voxels > 1e6 ? tune("IT0", 15) : index <= 1 ? tune("IT1", 40) : tune("IT2", 40);
+        const int iterations = job_.choose(usual / 2, usual, 2 * usual);
+        const bool affordable = voxels < job_.choose(3e4, tune("TRY", 3e5), 2e6);
+        const bool trial = index > 0 && affordable && (index >= tune("VMIN", 2) || matchesWell());
+
+        const double share = std::pow(0.4, index), passed = index == coarsest_ ? 0 : 0.4 * share;
+        int done = 0;
+        const auto descend = [&](const Field& start, int stiffness) {
+            return level.descend(start, stiffness + std::log2(job_.options.smoothness), iterations, [&] {
+                ++report_.iterations;
+                return job_.progress.advance(passed + (share - passed) *
+                                                          std::min(++done / ((trial ? 3.0 : 1.0) * iterations), 1.0));
+            });
         };
-        if (index >= tune("VMIN", 1) && field.grid.total() < tune("TRY", 3e5)) {
-            const Level& finer = levels[std::max<int>(index - tune("VL", 2), 0)];
-            const FieldMetric judge(engine, finer, pose, Metric::LocalCorrelation, tune("VM", 0));
-            auto score = [&](const Field& f) { return judge.cost(refined(engine, f, finer.fixed.geometry).planes); };
-            Field best = field; double least = score(field);
-            if (tune("V", 0)) printf("level %d: keep %.4f", index, least);
-            std::vector<Field> starts = {field};
-            if (tune("DISC", 0) > 0 && field.grid.total() < tune("DISC", 0)) {
-                Field f = searchDisplacements(engine, level, pose, field, tune("DR", 4)); removeFolds(engine, f.grid, f.planes); starts.push_back(f);
-            }
-            for (auto& start : starts)
-            for (double s : {0.5, 0.7, 1.0, 1.6}) {
-                if (tune("ONE", 0)) { if (s > 0.5) break; s = sigma; }
-                Field f = descend(start, s);
-                const double c = score(f);
-                if (tune("V", 0)) printf("  %.1f: %.4f", s, c);
-                if (c < least) least = c, best = f, sigma = s;
-            }
-            if (tune("V", 0)) printf("\n");
-            field = best;
-        } else field = descend(field, sigma);
+        const bool last = index <= 1;
+        if (last)
+            report_.initialCost = level.cost(field_);
+        field_ = trial ? bestTrial(level, index, descend) : descend(field_, stiffness_);
+        if (last)
+            report_.finalCost = level.cost(field_);
+        ++report_.levels;
     }
-    field = refined(engine, field, job.grid);
-    const Jacobians jacobians = removeFolds(engine, field.grid, field.planes);
-    return {Transform::field(exported(engine, field)), jacobians.range};
-}
 
-Deformation fitSpline(Job& job, const Matx44d& pose, StageReport& report) { return fitField(job, pose, report); }
+    /// Climbs from the current stiffness while the judge likes the fit better. Keeps the start if no fit beats it.
+    Field bestTrial(const DenseLevel& level, int index, const std::function<Field(const Field&, int)>& descend) {
+        Field best;
+        double least = HUGE_VAL;
+        const auto improves = [&](const Field& candidate) {
+            const double cost = judge().cost(candidate);
+            if (tune("V", 0))
+                printf(" %.4f", cost);
+            if (!(cost < least))
+                return false;
+            least = cost;
+            best = candidate;
+            return true;
+        };
+        if (tune("V", 0))
+            printf("level %d from %d:", index, stiffness_);
+        const int first = stiffness_;
+        improves(descend(field_, first));
+        for (const int direction : {-1, 1}) {
+            for (int next = first + direction; next >= loosest_ && next <= STIFFEST && improves(descend(field_, next));
+                 next += direction)
+                stiffness_ = next;
+            if (stiffness_ != first)
+                break;
+        }
+        if (level.voxels() < tune("DISC", 25000))
+            improves(descend(level.leap(field_), stiffness_));
+        if (job_.options.fixedLandmarks.empty() && tune("KEEP", 1))
+            improves(field_);
+        if (tune("V", 0))
+            printf(" -> %d, match %.3f\n", stiffness_, job_.match);
+        return best;
+    }
+
+    const DenseLevel& judge() {
+        if (!judge_) {
+            int index = 0;
+            while (index < coarsest_ && job_.levels[index].fixed.geometry.total() > tune("JUDGE", 3e6))
+                ++index;
+            judge_.emplace(job_, model_, pose_, index, true);
+        }
+        return *judge_;
+    }
+
+    bool matchesWell() const { return job_.match > tune("WELL", 0.12); }
+
+    Job& job_;
+    Matx44d pose_;
+    StageReport& report_;
+    DeformationModel model_;
+    int loosest_, stiffness_, coarsest_ = 0;
+    Field field_;
+    std::optional<DenseLevel> judge_;
+};
+
+} // namespace
+
+Deformation fitDeformation(Job& job, const Matx44d& pose, StageReport& report) {
+    return DenseStage(job, pose, report).run();
+}
 
 } // namespace cv::oclreg::detail

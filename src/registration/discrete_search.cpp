@@ -8,7 +8,8 @@ namespace cv::oclreg::detail {
 
 // Coupled convex optimisation (Heinrich et al., WBIR 2014): each voxel takes its best displacement, the result is
 // blurred, and the next choice is tied more tightly to that.
-Field searchDisplacements(const Engine& engine, const Level& level, const Matx44d& pose, const Field& field, int reach) {
+Field searchDisplacements(const Engine& engine, const Level& level, const Matx44d& pose, const Field& field,
+                          int reach) {
     const Geometry& grid = field.grid;
     const Vec3d voxels = level.voxelsPerSpacing();
     Grid reaches{};
@@ -21,7 +22,8 @@ Field searchDisplacements(const Engine& engine, const Level& level, const Matx44
     Buffer costs = engine.allocate(grid.total() * displacements);
     const Taps window = boxTaps(5 * voxels, 2);
     engine.separable({programs::discrete_search, "costVolume", grid.dims}, gridOf(grid, displacements),
-                     describe(engine, level, level.fixed.values), describe(engine, level, warped.values), warped.weights, reaches, window, costs);
+                     describe(engine, level, level.fixed.values), describe(engine, level, warped.values),
+                     warped.weights, reaches, window, costs);
     for (int k = 0; k < tune("DB", 1); ++k)
         costs = blurPlanes(engine, grid, costs, displacements, window);
 
@@ -29,11 +31,13 @@ Field searchDisplacements(const Engine& engine, const Level& level, const Matx44
     Buffer smooth = zeroField(engine, grid).planes;
     for (const float coupling : {0.03F, 0.1F, 0.3F, 1.0F, 3.0F, 10.0F}) {
         const Buffer chosen = engine.allocate(grid.total() * grid.dims);
-        engine.map({programs::discrete_search, "chooseDisplacements", grid.dims}, gridOf(grid), costs, reaches, smooth, coupling * (float)tune("DC", 1e-3), chosen);
+        engine.map({programs::discrete_search, "chooseDisplacements", grid.dims}, gridOf(grid), costs, reaches, smooth,
+                   coupling * (float)tune("DC", 1e-3), chosen);
         smooth = blur.apply(engine, grid, chosen, grid.dims);
     }
     Field result{grid, engine.allocate(grid.total() * grid.dims)};
-    engine.map({programs::discrete_search, "composeFields", grid.dims}, gridOf(grid), smooth, field.planes, result.planes);
+    engine.map({programs::discrete_search, "composeFields", grid.dims}, gridOf(grid), smooth, field.planes,
+               result.planes);
     return result;
 }
 

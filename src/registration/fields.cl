@@ -10,7 +10,9 @@ KERNEL void regrid(GRID, IN(float) field, Grid source, LinearMap toSource, int g
         indicesOf(at, point);
         applyAffine(&toSource, point, mapped);
         const Cell cell = locate(source, mapped);
-        FOR_EACH_AXIS(axis) point[axis] = sampleLinear(field + axis * voxelCount(source), &cell) * (gradient ? toSource.m[axis][axis] : 1.0f / toSource.m[axis][axis]);
+        FOR_EACH_AXIS(axis)
+            point[axis] = sampleLinear(field + axis * voxelCount(source), &cell) *
+                          (gradient ? toSource.m[axis][axis] : 1.0f / toSource.m[axis][axis]);
         storeVector(result, grid, at, point);
     }
 }
@@ -20,6 +22,17 @@ KERNEL void exportField(GRID, IN(float) field, LinearMap toWorld, OUT(uchar) vec
         Real vector[DIM], world[DIM];
         loadVector(field, grid, at, vector);
         applyAffine(&toWorld, vector, world);
-        FOR_EACH_AXIS(axis) storePixel(vectors, PIXEL_FLOAT32, at, DIM, axis, world[axis]);
+        FOR_EACH_AXIS(axis)
+            storePixel(vectors, PIXEL_FLOAT32, at, DIM, axis, world[axis]);
+    }
+}
+
+KERNEL void importField(GRID, IN(uchar) vectors, LinearMap toVoxels, OUT(float) field) {
+    FOR_EACH_VOXEL(at) {
+        Real world[DIM], vector[DIM];
+        FOR_EACH_AXIS(axis)
+            world[axis] = loadPixel(vectors, PIXEL_FLOAT32, at, DIM, axis);
+        applyAffine(&toVoxels, world, vector);
+        storeVector(field, grid, at, vector);
     }
 }

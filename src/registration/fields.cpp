@@ -49,4 +49,12 @@ Image exported(const Engine& engine, const Field& field) {
     return vectors;
 }
 
+Field imported(const Engine& engine, const Image& vectors) {
+    const Geometry& grid = vectors.geometry();
+    Field field{grid, engine.allocate(grid.total() * grid.dims)};
+    engine.map({programs::fields, "importField", grid.dims}, gridOf(grid), engine.input(vectors),
+               toLinearMap(poseBetween({}, grid.worldToIndex().get_minor<3, 3>(0, 0), {})), field.planes);
+    return field;
+}
+
 } // namespace cv::oclreg::detail

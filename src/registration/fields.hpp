@@ -20,5 +20,6 @@ Field pooledGradient(const Engine& engine, Field gradient, const Geometry& grid)
 
 /// World vectors, as a Transform takes them.
 Image exported(const Engine& engine, const Field& field);
+Field imported(const Engine& engine, const Image& vectors);
 
 } // namespace cv::oclreg::detail

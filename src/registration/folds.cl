@@ -12,14 +12,17 @@ INLINE Real leastJacobian(GLOBAL const float* field, const Grid grid, const Voxe
                 edges[axis][side][c] = splat(c == axis ? 1.0f : 0.0f);
                 if (axis < DIM && c < DIM) {
                     GLOBAL const float* plane = field + c * voxelCount(grid);
-                    edges[axis][side][c] += (float)d * (loadNear(plane, grid, at, axis == 0 ? d : 0, axis == 1 ? d : 0, axis == 2 ? d : 0) - load(plane, at));
+                    edges[axis][side][c] +=
+                        (float)d * (loadNear(plane, grid, at, axis == 0 ? d : 0, axis == 1 ? d : 0, axis == 2 ? d : 0) -
+                                    load(plane, at));
                 }
             }
     Real least = splat(FLT_MAX);
     *mean = splat(0.0f);
     UNROLLED_FOR(corner, 1 << DIM) {
         const Real *a = edges[0][corner & 1], *b = edges[1][corner >> 1 & 1], *c = edges[2][corner >> 2];
-        const Real volume = a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) + a[2] * (b[0] * c[1] - b[1] * c[0]);
+        const Real volume = a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) +
+                            a[2] * (b[0] * c[1] - b[1] * c[0]);
         least = fmin(least, volume);
         *mean += volume * (1.0f / (1 << DIM));
     }
@@ -40,20 +43,24 @@ KERNEL void findRisk(GRID, OUT(float) partials, IN(float) field, float safe, OUT
     STORE_MAXIMA(partials, maxima, 3);
 }
 
-INLINE void loadWithRisk(GLOBAL const float* field, GLOBAL const float* risk, const Grid grid, const Voxel at, Real* values) {
+INLINE void loadWithRisk(GLOBAL const float* field, GLOBAL const float* risk, const Grid grid, const Voxel at,
+                         Real* values) {
     loadVector(field, grid, at, values);
     values[DIM] = load(risk, at);
 }
 
-INLINE void storeRelaxed(GLOBAL const float* field, GLOBAL float* result, const Grid grid, const Voxel at, const Real* blurred, float gain, float keep) {
+INLINE void storeRelaxed(GLOBAL const float* field, GLOBAL float* result, const Grid grid, const Voxel at,
+                         const Real* blurred, float gain, float keep) {
     Real own[DIM];
     loadVector(field, grid, at, own);
     const Real share = fmin(gain * blurred[DIM], 1.0f);
-    FOR_EACH_AXIS(axis) own[axis] = keep * (own[axis] + share * (blurred[axis] - own[axis]));
+    FOR_EACH_AXIS(axis)
+        own[axis] = keep * (own[axis] + share * (blurred[axis] - own[axis]));
     storeVector(result, grid, at, own);
 }
 
 /// Blurs the field around voxels at risk, and scales all of it by `keep`.
 KERNEL void relax(GRID, IN(float) field, IN(float) risk, Taps blur, float gain, float keep, OUT(float) result) {
-    SEPARABLE(DIM + 1, 2, blur, loadWithRisk(field, risk, grid, at, values), storeRelaxed(field, result, grid, at, values, gain, keep));
+    SEPARABLE(DIM + 1, 2, blur, loadWithRisk(field, risk, grid, at, values),
+              storeRelaxed(field, result, grid, at, values, gain, keep));
 }

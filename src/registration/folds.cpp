@@ -11,7 +11,8 @@ namespace {
 constexpr int LOCAL_ROUNDS = 100;
 
 Jacobians findRisk(const Engine& engine, const Geometry& grid, const Buffer& field, const Buffer& risk) {
-    const std::vector<double> maxima = engine.maxima({programs::folds, "findRisk", grid.dims}, gridOf(grid), 3, field, SAFE_DETERMINANT, risk);
+    const std::vector<double> maxima =
+        engine.maxima({programs::folds, "findRisk", grid.dims}, gridOf(grid), 3, field, SAFE_DETERMINANT, risk);
     return {-maxima[0], {-maxima[1], maxima[2]}};
 }
 
@@ -19,7 +20,8 @@ Jacobians findRisk(const Engine& engine, const Geometry& grid, const Buffer& fie
 Buffer relaxed(const Engine& engine, const Geometry& grid, const Buffer& field, const Buffer& risk, int round) {
     Buffer result = engine.allocate(grid.total() * grid.dims);
     engine.separable({programs::folds, "relax", grid.dims}, gridOf(grid), field, risk, gaussianTaps(Vec3d::all(1), 2),
-                     static_cast<float>(tune("GAIN", 4) * (1 + tune("GROW", 0) * round)), round < LOCAL_ROUNDS ? 1.0F : 0.9F, result);
+                     static_cast<float>(tune("GAIN", 4) * (1 + tune("GROW", 0) * round)),
+                     round < LOCAL_ROUNDS ? 1.0F : 0.9F, result);
     return result;
 }
 
@@ -39,8 +41,10 @@ Jacobians removeFolds(const Engine& engine, const Geometry& grid, Buffer& field)
     const Buffer risk = engine.allocate(grid.total());
     for (int round = 0;; ++round) {
         const Jacobians jacobians = findRisk(engine, grid, field, risk);
-        if (tune("NOFOLD", 0)) return jacobians;
-        if (tune("VF", 0) && jacobians.foldFree()) printf("unfold rounds %d\n", round);
+        if (tune("NOFOLD", 0))
+            return jacobians;
+        if (tune("VF", 0) && jacobians.foldFree())
+            printf("unfold rounds %d\n", round);
         if (jacobians.foldFree())
             return jacobians;
         CV_Assert(round < 3 * LOCAL_ROUNDS);

@@ -25,8 +25,8 @@ int findCoarseLevel(Levels& levels) {
 } // namespace
 
 Job::Job(const Engine& engine, const RegistrationOptions& options, const Scan& fixed, const Scan& moving)
-    : engine(engine), options(options), grid(fixed.geometry), planar(isSingleSlice(fixed.geometry) && isSingleSlice(moving.geometry)),
-      levels(engine, fixed, moving), coarseLevel(findCoarseLevel(levels)), sketch(engine, levels[coarseLevel].fixed),
-      progress(options.progress) {}
+    : engine(engine), options(options), grid(fixed.geometry),
+      planar(isSingleSlice(fixed.geometry) && isSingleSlice(moving.geometry)), levels(engine, fixed, moving),
+      coarseLevel(findCoarseLevel(levels)), sketch(engine, levels[coarseLevel].fixed), progress(options.progress) {}
 
 } // namespace cv::oclreg::detail

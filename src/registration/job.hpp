@@ -36,6 +36,7 @@ struct Job {
     Job(const Engine& engine, const RegistrationOptions& options, const Scan& fixed, const Scan& moving);
 
     int dims() const { return grid.dims; }
+    Metric metric() const { return options.metric == Metric::Auto ? Metric::LocalCorrelation : options.metric; }
     /// The value for the preset.
     template <class T>
     T choose(T fast, T usual, T accurate) const {
@@ -50,6 +51,7 @@ struct Job {
     int coarseLevel; ///< Where the smaller image has about 32 voxels a side.
     Sketch sketch;   ///< Of the fixed image at that level.
     ProgressMeter progress;
+    double match = 0; ///< Match::excess on the finest level, once the linear stage has run.
 };
 
 } // namespace cv::oclreg::detail

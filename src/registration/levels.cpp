@@ -67,7 +67,8 @@ const Level& Levels::operator[](int index) {
 Scan Levels::shrunk(Scan scan, double spacing) const {
     // Two slices can still tell up from down.
     constexpr int fewest = 2;
-    if (spacing > 3 * finestSpacing(scan.geometry) && coarsened(scan.geometry, spacing / 2, fewest).size != scan.geometry.size)
+    if (spacing > 3 * finestSpacing(scan.geometry) &&
+        coarsened(scan.geometry, spacing / 2, fewest).size != scan.geometry.size)
         scan = shrunk(scan, spacing / 2);
     const Geometry coarse = coarsened(scan.geometry, spacing, fewest);
     return coarse.size == scan.geometry.size ? scan : shrink(engine_, scan, coarse);

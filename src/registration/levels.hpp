@@ -25,8 +25,6 @@ public:
 
     /// Level 0 has the finest spacing that both images can show, and each further one doubles it.
     const Level& operator[](int index);
-    /// Frees the levels above `index`.
-    void keepUpTo(int index) { levels_.resize(index + 1); }
 
 private:
     Scan shrunk(Scan scan, double spacing) const;

@@ -16,7 +16,8 @@ PoseMetric withLandmarks(const PoseMetric& metric, const RegistrationOptions& op
             for (size_t j = 0; j < options.fixedLandmarks.size(); ++j) {
                 const Vec3d& from = options.fixedLandmarks[j];
                 const Vec4d point(from[0], from[1], from[2], 1);
-                const Vec3d mapped = applyMatrix(poses[k].matrix, from), miss = (mapped - options.movingLandmarks[j]) / unit;
+                const Vec3d mapped = applyMatrix(poses[k].matrix, from),
+                            miss = (mapped - options.movingLandmarks[j]) / unit;
                 const double length = std::sqrt(1 + miss.dot(miss));
                 const Vec3d slope = miss * (share / (length * unit * (poses[k].matrix * point)[3]));
                 costs[k].cost += share * (length - 1);
@@ -29,7 +30,7 @@ PoseMetric withLandmarks(const PoseMetric& metric, const RegistrationOptions& op
 } // namespace
 
 Matx44d fitLinear(Job& job, TransformKind kind, const Matx44d& start, int coarsest, int finest, StageReport& report) {
-    const Metric metric = job.options.metric == Metric::Auto ? Metric::LocalCorrelation : job.options.metric;
+    const Metric metric = job.metric();
     const bool last = kind == job.options.transform;
     report.metric = nameOf(metric);
     Matx44d pose = start;
@@ -40,16 +41,21 @@ Matx44d fitLinear(Job& job, TransformKind kind, const Matx44d& start, int coarse
         const bool precise = last && index == finest;
         const int patches = job.choose(1024, (int)tune("LP", 2048), 8192) * (precise ? tune("LPF", 4) : 1);
         const int count = metric == Metric::LocalCorrelation ? patches : 16 * patches;
-        const PoseMetric cost = withLandmarks(makePoseMetric(job.engine, metric, level, job.sketch.draw(count, index), pose), job.options, level.spacing);
+        const PoseMetric cost = withLandmarks(
+            makePoseMetric(job.engine, metric, level, job.sketch.draw(count, index), pose), job.options, level.spacing);
         const PoseFamily family(kind, job.grid, job.planar, job.sketch.spread(), level.spacing);
         const FittedPose fit = fitPoses(cost, family, {pose}, {100, precise ? 0.002 : 0.02})[0];
-        if (tune("V", 0)) printf("linear %d: %d evals %.4f -> %.4f ov %.2f\n", index, fit.evaluations, fit.initialCost, fit.cost, fit.overlap);
+        if (tune("V", 0))
+            printf("linear %d: %d evals %.4f -> %.4f ov %.2f\n", index, fit.evaluations, fit.initialCost, fit.cost,
+                   fit.overlap);
         pose = fit.matrix;
         ++report.levels;
         report.iterations += fit.evaluations;
         report.initialCost = fit.initialCost;
         report.finalCost = fit.cost;
-        report.stopReason = fit.overlap == 0 ? StopReason::NoOverlap : fit.converged ? StopReason::Converged : StopReason::IterationLimit;
+        report.stopReason = fit.overlap == 0 ? StopReason::NoOverlap
+                            : fit.converged  ? StopReason::Converged
+                                             : StopReason::IterationLimit;
     }
     return pose;
 }

@@ -7,7 +7,8 @@ template <class Enum>
 String pick(Enum value, std::initializer_list<const char*> names) {
     const auto index = static_cast<size_t>(value);
     if (index >= names.size())
-        CV_Error_(Error::StsOutOfRange, ("%d is not a value of the enumeration that starts with %s", static_cast<int>(value), *names.begin()));
+        CV_Error_(Error::StsOutOfRange, ("%d is not a value of the enumeration that starts with %s",
+                                         static_cast<int>(value), *names.begin()));
     return names.begin()[index];
 }
 

@@ -13,8 +13,10 @@ KERNEL void scorePoses(GRID, IN(LinearMap) turns, IN(float) shifts, IN(ScanSampl
     FOR_EACH_VOXEL(at) {
         const LinearMap turn = turns[2 * at.y], edgeTurn = turns[2 * at.y + 1];
         Real shift[DIM], moments[MOMENTS], slope[3], agreement = splat(0.0f);
-        FOR_EACH_AXIS(axis) shift[axis] = gather(shifts + axis * grid.size[0], at.x);
-        UNROLLED_FOR(k, MOMENTS) moments[k] = splat(0.0f);
+        FOR_EACH_AXIS(axis)
+            shift[axis] = gather(shifts + axis * grid.size[0], at.x);
+        UNROLLED_FOR(k, MOMENTS)
+            moments[k] = splat(0.0f);
         for (int k = 0; k < count; ++k) {
             const ScanSample sample = samples[k];
             Real offset[DIM], edge[DIM], point[DIM];

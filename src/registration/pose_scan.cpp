@@ -49,7 +49,8 @@ std::vector<ScanSample> sampleSource(const Sketch& source, const PoseScan& scan)
             index[axis] = std::clamp(index[axis], 0, geometry.size[axis] - 1);
             voxel = voxel * geometry.size[axis] + index[axis];
         }
-        const Vec3f offset = (applyMatrix(toWorld, index) - source.spread().mean) / scan.unit, edge = source.edge(voxel);
+        const Vec3f offset = (applyMatrix(toWorld, index) - source.spread().mean) / scan.unit,
+                    edge = source.edge(voxel);
         samples.push_back({{offset[0], offset[1], offset[2]}, {edge[0], edge[1], edge[2]}, source.value(voxel)});
     }
     return samples;
@@ -97,7 +98,8 @@ std::vector<Matx44d> scanPoses(const Engine& engine, const Sketch& source, const
     const std::vector<float> scores = scoreAll(engine, source, target, scan, centres);
     std::vector<int> order(scores.size());
     std::iota(order.begin(), order.end(), 0);
-    const auto ranked = order.begin() + std::min<ptrdiff_t>(8 * static_cast<ptrdiff_t>(scan.keep), static_cast<ptrdiff_t>(order.size()));
+    const auto ranked = order.begin() + std::min<ptrdiff_t>(8 * static_cast<ptrdiff_t>(scan.keep),
+                                                            static_cast<ptrdiff_t>(order.size()));
     std::partial_sort(order.begin(), ranked, order.end(),
                       [&](int a, int b) { return scores[a] != scores[b] ? scores[a] > scores[b] : a < b; });
 

@@ -2,8 +2,8 @@
 #include "metric/sampling.h"
 
 /// The maxima are of: the value, its negative, and whether a voxel is left out.
-KERNEL void toGrey(GRID, OUT(float) partials, IN(uchar) pixels, int type, int channels, int colours, IN(uchar) mask, int maskType,
-                   int maskChannels, Grid maskGrid, LinearMap toMask, OUT(float) grey) {
+KERNEL void toGrey(GRID, OUT(float) partials, IN(uchar) pixels, int type, int channels, int colours, IN(uchar) mask,
+                   int maskType, int maskChannels, Grid maskGrid, LinearMap toMask, OUT(float) grey) {
     Real maxima[3] = {splat(-FLT_MAX), splat(-FLT_MAX), splat(0.0f)};
     FOR_EACH_TERM(at) {
         Real value = splat(0.0f);
@@ -47,7 +47,8 @@ KERNEL void normalise(GRID, GLOBAL float* grey, float low, float scale, float ce
 }
 
 /// The values are weighted already. What their weights lack comes from a coarser copy.
-KERNEL void fillFromCoarser(GRID, GLOBAL float* values, IN(float) weights, IN(float) coarser, Grid coarse, LinearMap toCoarse) {
+KERNEL void fillFromCoarser(GRID, GLOBAL float* values, IN(float) weights, IN(float) coarser, Grid coarse,
+                            LinearMap toCoarse) {
     FOR_EACH_VOXEL(at) {
         const Real value = load(values, at), weight = load(weights, at);
         Real point[DIM], mapped[DIM];

@@ -24,7 +24,8 @@ void trimRange(const Engine& engine, Grey& grey) {
     const int total = static_cast<int>(grey.scan.geometry.total());
     const int run = std::max(total / 32768, 1), count = total / run;
     const Buffer picked = engine.allocate(count);
-    engine.map({programs::preparation, "pickValues", grey.scan.dims()}, gridOfList(count), grey.scan.values, run, picked);
+    engine.map({programs::preparation, "pickValues", grey.scan.dims()}, gridOfList(count), grey.scan.values, run,
+               picked);
     std::vector<float> values = engine.download<float>(picked, count);
     values.erase(std::remove(values.begin(), values.end(), FLT_MAX), values.end());
     if (values.size() < 200)
@@ -70,15 +71,17 @@ void fillHoles(const Engine& engine, const Scan& scan) {
         coarse = shrink(engine, scan, coarsened(scan.geometry, 2 * finestSpacing(scan.geometry), 1));
         fillHoles(engine, coarse);
     }
-    engine.map({programs::preparation, "fillFromCoarser", scan.dims()}, scan.grid(), scan.values, scan.weights, coarse.values,
-               coarse.grid(), toLinearMap(coarse.geometry.worldToIndex() * scan.geometry.indexToWorld()));
+    engine.map({programs::preparation, "fillFromCoarser", scan.dims()}, scan.grid(), scan.values, scan.weights,
+               coarse.values, coarse.grid(),
+               toLinearMap(coarse.geometry.worldToIndex() * scan.geometry.indexToWorld()));
 }
 
 Scan normalise(const Engine& engine, const Grey& grey) {
     Scan scan = grey.scan;
     if (grey.holed)
         scan.weights = engine.allocate(scan.geometry.total());
-    engine.map({programs::preparation, "normalise", scan.dims()}, scan.grid(), scan.values, static_cast<float>(grey.low * grey.colours),
+    engine.map({programs::preparation, "normalise", scan.dims()}, scan.grid(), scan.values,
+               static_cast<float>(grey.low * grey.colours),
                static_cast<float>(1 / ((grey.high - grey.low) * grey.colours)), (float)tune("CEIL", 1), scan.weights);
     if (grey.holed)
         fillHoles(engine, scan);
@@ -87,11 +90,15 @@ Scan normalise(const Engine& engine, const Grey& grey) {
 
 } // namespace
 
-PreparedPair prepare(const Engine& engine, const Image& fixed, const Image& moving, const RegistrationOptions& options) {
+PreparedPair prepare(const Engine& engine, const Image& fixed, const Image& moving,
+                     const RegistrationOptions& options) {
     Grey first = toGrey(engine, fixed, options.fixedMask, "fixed");
     Grey second = toGrey(engine, moving, options.movingMask, "moving");
     if (first.high == first.low || second.high == second.low)
-        return {{}, {}, format("The %s image is constant, so there is nothing to align.", first.high == first.low ? "fixed" : "moving")};
+        return {{},
+                {},
+                format("The %s image is constant, so there is nothing to align.",
+                       first.high == first.low ? "fixed" : "moving")};
     if (options.metric == Metric::MeanSquares) {
         first.low = second.low = std::min(first.low, second.low);
         first.high = second.high = std::max(first.high, second.high);

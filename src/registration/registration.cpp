@@ -1,32 +1,79 @@
-#include "metric/tune.hpp"
-#include "registration/preparation.hpp"
-#include "registration/stages.hpp"
+#include "registration/sequence.hpp"
+#include "registration/validation.hpp"
+#include "resample/resampler.hpp"
+#include "transform/fields.hpp"
 
 namespace cv::oclreg {
+namespace {
+
 using namespace detail;
 
+double coreSeconds(const Geometry& fixed, const Geometry& moving, TransformKind kind) {
+    const double search = fixed.dims == 2 ? 0.05 : 0.1, perVoxel = kind >= TransformKind::BSpline ? 5e-7 : 1e-8;
+    return search + perVoxel * static_cast<double>(fixed.total()) + 1e-8 * static_cast<double>(moving.total());
+}
+
+/// Whether the stages can take the initial transform into their own matrix.
+bool startsFromMatrix(const RegistrationOptions& options) {
+    if (!options.initial.isLinear())
+        return false;
+    const Matx44d matrix = options.initial.matrix();
+    return options.transform == TransformKind::Homography || matrix.row(3) == Matx14d(0, 0, 0, 1);
+}
+
+void countJacobians(const Engine& engine, const Geometry& grid, RegistrationResult& result) {
+    const Image determinants = jacobianDeterminant(engine, result.transform, grid);
+    const Mat values = determinants.mat().reshape(1, {static_cast<int>(grid.total()), 1});
+    minMaxIdx(values, &result.minJacobian, &result.maxJacobian);
+    // A mirrored start turns every voxel over, which is no fold.
+    const int turned = countNonZero(values <= 0);
+    result.foldedVoxels = std::min(turned, values.rows - turned);
+}
+
+/// Registers to the moving image as the initial transform shows it on the fixed grid.
+void runAfterInitial(const Engine& engine, const Image& fixed, const Image& moving, RegistrationOptions options,
+                     RegistrationResult& result) {
+    const Transform initial = options.initial;
+    const Geometry& grid = fixed.geometry();
+    ResampleOptions nearest;
+    nearest.interpolation = Interpolation::Nearest;
+    if (!options.movingMask.empty())
+        options.movingMask = resample(engine, options.movingMask, initial, grid, nearest);
+    std::vector<double> residuals;
+    options.movingLandmarks = initial.inverseMapPoints(options.movingLandmarks, residuals);
+    options.initial = Transform::affine(grid.dims, Matx44d::eye());
+
+    ResampleOptions linear;
+    linear.outsideValue = NAN;
+    linear.pixelType = PixelType::Float32;
+    runStages(engine, fixed, resample(engine, moving, initial, grid, linear), options, result);
+    result.transform = Transform::compose({result.transform, initial});
+}
+
+} // namespace
+
 RegistrationResult registerImages(const Image& fixed, const Image& moving, const RegistrationOptions& options) {
+    const int64 start = getTickCount();
+    validate(fixed, moving, options);
+    const Engine engine = Engine::select(options.device, {fixed, moving, options.fixedMask, options.movingMask},
+                                         coreSeconds(fixed.geometry(), moving.geometry(), options.transform));
     RegistrationResult result;
-    result.fixed = fixed; result.moving = moving;
-    const Engine engine = Engine::select(options.device, {fixed, moving}, 1);
+    result.fixed = fixed;
+    result.moving = moving;
     result.device = engine.name();
-    PreparedPair pair = prepare(engine, fixed, moving, options);
-    Job job(engine, options, pair.fixed, pair.moving);
-    auto stage = [&](String name, auto run) { StageReport r; r.name = name; auto t = getTickCount(); auto v = run(r); r.seconds = (getTickCount() - t) / getTickFrequency(); result.stages.push_back(r); return v; };
-    const bool dense = options.transform >= TransformKind::BSpline;
-    const TransformKind kind = dense ? (tune("RIGID", 0) ? TransformKind::Rigid : TransformKind::Affine) : options.transform;
-    Matx44d pose = stage("search", [&](auto& r) { return searchStart(job, kind, r); });
-    pose = stage("linear", [&](auto& r) { return fitLinear(job, kind, pose, job.coarseLevel, dense ? std::max(job.coarseLevel - (int)tune("LLEV", 2), 0) : 0, r); });
-    if (tune("NOLIN", 0)) pose = Matx44d::eye();
-    if (tune("V", 0)) for (int r = 0; r < 4; ++r) printf("%8.3f %8.3f %8.3f %8.3f\n", pose(r,0), pose(r,1), pose(r,2), pose(r,3));
-    result.transform = kind == TransformKind::Homography ? Transform::homography(Matx33d(pose(0,0),pose(0,1),pose(0,3),pose(1,0),pose(1,1),pose(1,3),pose(3,0),pose(3,1),pose(3,3))) : Transform::affine(job.dims(), pose);
-    if (dense)
-        result.transform = Transform::compose({stage("dense", [&](auto& r) { return fitField(job, pose, r); }).transform, result.transform});
-    engine.finish();
+    if (startsFromMatrix(options))
+        runStages(engine, fixed, moving, options, result);
+    else
+        runAfterInitial(engine, fixed, moving, options, result);
+    // Our own deformations never fold, but an initial one may, and so does a homography beyond its horizon.
+    if (!startsFromMatrix(options) || result.minJacobian * result.maxJacobian <= 0)
+        countJacobians(engine, fixed.geometry(), result);
+    result.seconds = static_cast<double>(getTickCount() - start) / getTickFrequency();
     return result;
 }
 
 RegistrationResult registerImages(InputArray fixed, InputArray moving, const RegistrationOptions& options) {
-    return registerImages(Image(fixed), Image(moving), options);
+    return registerImages(fixed.empty() ? Image() : Image(fixed), moving.empty() ? Image() : Image(moving), options);
 }
-}
+
+} // namespace cv::oclreg

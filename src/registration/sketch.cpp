@@ -63,7 +63,8 @@ Geometry Sketch::detailedPart(const Geometry& grid) const {
     if (firstDetail_[0] > lastDetail_[0])
         return grid;
     const Matx44d toGrid = grid.worldToIndex() * geometry_.indexToWorld();
-    const Vec3d low = applyMatrix(toGrid, firstDetail_ - Vec3d::all(0.5)), high = applyMatrix(toGrid, lastDetail_ + Vec3d::all(0.5));
+    const Vec3d low = applyMatrix(toGrid, firstDetail_ - Vec3d::all(0.5)),
+                high = applyMatrix(toGrid, lastDetail_ + Vec3d::all(0.5));
     Geometry part = grid;
     Vec3d first;
     for (int axis = 0; axis < grid.dims; ++axis) {

@@ -19,7 +19,8 @@ std::vector<Matx33d> spatialTurns(int count) {
     for (int k = 0; k < count; ++k) {
         const double s = k + 0.5, inner = std::sqrt(s / count), outer = std::sqrt(1 - s / count);
         const double alpha = CV_2PI * s / std::sqrt(2.0), beta = CV_2PI * s / 1.533751168755204;
-        turns.push_back(rotationOf(outer * std::cos(beta), {inner * std::sin(alpha), inner * std::cos(alpha), outer * std::sin(beta)}));
+        turns.push_back(rotationOf(outer * std::cos(beta),
+                                   {inner * std::sin(alpha), inner * std::cos(alpha), outer * std::sin(beta)}));
     }
     return turns;
 }
@@ -77,7 +78,9 @@ public:
             int level, patches, evaluations;
             TransformKind kind;
             size_t keep;
-        } rounds[] = {{coarse, patches, (int)tune("SE", 10), simple, (size_t)tune("SK1", 24)}, {coarse, 3 * patches, 15, job_.planar ? full : simple, (size_t)tune("SK2", 6)}, {std::max(coarse - 1, 0), 8 * patches, 15, job_.planar ? full : simple, 1}};
+        } rounds[] = {{coarse, patches, (int)tune("SE", 10), simple, (size_t)tune("SK1", 24)},
+                      {coarse, 3 * patches, 15, job_.planar ? full : simple, (size_t)tune("SK2", 6)},
+                      {std::max(coarse - 1, 0), 8 * patches, 15, job_.planar ? full : simple, 1}};
         for (const auto& round : rounds) {
             if (!job_.progress.advance(static_cast<double>(report.levels++) / std::size(rounds)))
                 break;
@@ -109,7 +112,8 @@ private:
         Level level = job_.levels[index];
         if (swapped_)
             std::swap(level.fixed, level.moving);
-        const PoseMetric metric = makePoseMetric(job_.engine, Metric::LocalCorrelation, level, source().draw(patches, patches), Matx44d::eye());
+        const PoseMetric metric = makePoseMetric(job_.engine, Metric::LocalCorrelation, level,
+                                                 source().draw(patches, patches), Matx44d::eye());
         std::vector<Matx44d> starts;
         starts.reserve(candidates.size());
         for (const Candidate& candidate : candidates)
@@ -126,7 +130,8 @@ private:
             Candidate& candidate = candidates[k];
             candidate.pose = ends[k].matrix;
             candidate.cost = costs[k].cost;
-            candidate.score = (-costs[k].cost - tune("CHANCE", 0.1)) * std::pow(costs[k].overlap, tune("OVP", 0.5)) * plausibility(candidate.pose);
+            candidate.score = (-costs[k].cost - tune("CHANCE", 0.1)) * std::pow(costs[k].overlap, tune("OVP", 0.5)) *
+                              plausibility(candidate.pose);
         }
         return most;
     }
@@ -147,15 +152,25 @@ private:
             const double cosine = trace(turn) / (std::sqrt(3.0) * norm(turn));
             return candidate.score * candidate.favour * (cosine > 0.9 ? tune("UPRIGHT", 1.15) : 1);
         };
-        std::stable_sort(candidates.begin(), candidates.end(), [&](const Candidate& a, const Candidate& b) { return rank(a) > rank(b); });
+        std::stable_sort(candidates.begin(), candidates.end(),
+                         [&](const Candidate& a, const Candidate& b) { return rank(a) > rank(b); });
         std::vector<Candidate> kept;
         for (const Candidate& candidate : candidates) {
-            const auto alike = [&](const Candidate& other) { return distanceBetween(candidate.pose, other.pose, spread) < 0.75 * unit_; };
+            const auto alike = [&](const Candidate& other) {
+                return distanceBetween(candidate.pose, other.pose, spread) < 0.75 * unit_;
+            };
             const bool header = candidate.favour > 1 && keep > 1;
             if ((kept.size() < keep || header) && std::none_of(kept.begin(), kept.end(), alike))
                 kept.push_back(candidate);
         }
-        if (tune("V", 0)) { for (size_t k = 0; k < std::min<size_t>(6, candidates.size()); ++k) { auto& c = candidates[k]; printf(" [%.3f c%.3f f%.1f d%.1f tr%.2f]", c.score, c.cost, c.favour, distanceBetween(c.pose, candidates[0].pose, spread) / unit_, trace(c.pose) - 1); } printf(" sw%d\n", swapped_); }
+        if (tune("V", 0)) {
+            for (size_t k = 0; k < std::min<size_t>(6, candidates.size()); ++k) {
+                auto& c = candidates[k];
+                printf(" [%.3f c%.3f f%.1f d%.1f tr%.2f]", c.score, c.cost, c.favour,
+                       distanceBetween(c.pose, candidates[0].pose, spread) / unit_, trace(c.pose) - 1);
+            }
+            printf(" sw%d\n", swapped_);
+        }
         candidates = kept;
     }
 

@@ -103,6 +103,25 @@ For 2D or 3D matrices, with unit spacing. */
 CV_EXPORTS_W RegistrationResult registerImages(InputArray fixed, InputArray moving,
                                                const RegistrationOptions& options = RegistrationOptions());
 
+/** @brief Finds the matrix that aligns two pictures, in the manner of `findTransformECC` but from any start.
+
+@param templateImage The fixed picture, of any depth, grey or colour.
+@param inputImage The moving picture. Its size and type may differ.
+@param warpMatrix Receives the mapping from template to input pixels, for `warpAffine` or `warpPerspective` with
+`WARP_INVERSE_MAP`. It is 2 x 3, or 3 x 3 for a homography, and `CV_32F` unless it comes in as `CV_64F`. If it comes in
+as anything but empty or the identity, that is the start.
+@param motionType From TransformKind::Translation to TransformKind::Homography.
+@param inputMask Marks the pixels of @p inputImage that count.
+@param options Everything else.
+*/
+CV_EXPORTS_W RegistrationResult findTransform(InputArray templateImage, InputArray inputImage, InputOutputArray warpMatrix,
+                                              TransformKind motionType = TransformKind::Affine, InputArray inputMask = noArray(),
+                                              const RegistrationOptions& options = RegistrationOptions());
+
+/** @brief Registers two pictures, and gives the `CV_32FC2` map with which `remap` warps @p moving onto @p fixed. */
+CV_EXPORTS_W RegistrationResult findDenseMap(InputArray fixed, InputArray moving, OutputArray map,
+                                             const RegistrationOptions& options = RegistrationOptions());
+
 //! @}
 
 } // namespace cv::oclreg

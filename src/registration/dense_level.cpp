@@ -1,0 +1,76 @@
+#include "registration/dense_level.hpp"
+
+#include "metric/tune.hpp"
+#include "optimizer/field_descent.hpp"
+#include "registration/discrete_search.hpp"
+#include "registration/folds.hpp"
+#include "registration/landmark_pull.hpp"
+
+namespace cv::oclreg::detail {
+namespace {
+
+/// Flat background exerts no force, so the fixed image is cut down to its detail.
+Level croppedLevel(Job& job, int index) {
+    Level level = job.levels[index];
+    const Geometry part = job.sketch.detailedPart(level.fixed.geometry);
+    if (part.size != level.fixed.geometry.size)
+        level.fixed = resampleScan(job.engine, level.fixed, Matx44d::eye(), part);
+    return level;
+}
+
+double mindShare(const Job& job, const Level& level, int index, bool isJudge) {
+    if (job.options.metric != Metric::Auto)
+        return job.options.metric == Metric::Mind ? 1 : 0;
+    const double mostVoxels = job.choose(3e5, tune("MINDV", 3e6), HUGE_VAL);
+    if (isJudge || (index == 0 && static_cast<double>(level.fixed.geometry.total()) > mostVoxels))
+        return 0;
+    return index == 0 ? tune("MIND0", tune("MIND", 5)) : tune("MIND", 5);
+}
+
+} // namespace
+
+DenseLevel::DenseLevel(Job& job, const DeformationModel& model, const Matx44d& pose, int index, bool isJudge)
+    : job_(job), model_(model), pose_(pose), level_(croppedLevel(job, index)),
+      metric_(job.engine, level_, pose, job.metric(), mindShare(job, level_, index, isJudge)) {}
+
+double DenseLevel::cost(const Field& nodes) const {
+    return metric_.cost(model_.evaluate(nodes, level_.fixed.geometry).planes);
+}
+
+Field DenseLevel::descend(const Field& start, double stiffness, int iterations,
+                          const std::function<bool()>& proceed) const {
+    const Engine& engine = job_.engine;
+    const Geometry& voxels = level_.fixed.geometry;
+    const double unit = level_.spacing * std::exp2(std::max(stiffness, 0.0));
+    Field field = refined(engine, start, model_.nodesFor(voxels, unit));
+    // Coarse nodes are stiff already, and need less blur.
+    const double blur = stiffness <= 0   ? tune("SF", 0.5) * std::exp2(stiffness / 4)
+                        : stiffness <= 1 ? tune("SF1", 0.42)
+                                         : tune("SF2", 0.33);
+    FieldDescent descent(
+        engine, field.grid,
+        {voxelsPer(field.grid, unit), stiffness <= 0 ? tune("SG", 1) : tune("SG1", 1), blur, !model_.cubic()});
+    const LandmarkPull landmarks(engine, job_.options, pose_, field.grid, unit);
+    const int ease = tune("EASE", 4);
+    for (int iteration = 0; iteration < iterations && proceed(); ++iteration) {
+        Field gradient =
+            pooledGradient(engine, {voxels, metric_.gradient(model_.evaluate(field, voxels).planes)}, field.grid);
+        const double rate = (stiffness <= 0 ? tune("RATE", 0.5) : tune("RATE1", 0.5)) *
+                            (1 - tune("DECAY", 0.7) * iteration / iterations) * level_.spacing / unit;
+        field.planes = descent.step(field.planes, std::move(gradient.planes), rate);
+        landmarks.apply(field);
+        if (iteration % ease == ease - 1)
+            easeFolds(engine, field.grid, field.planes);
+    }
+    removeFolds(engine, field.grid, field.planes);
+    return field;
+}
+
+Field DenseLevel::leap(const Field& start) const {
+    Field field = searchDisplacements(job_.engine, level_, pose_, model_.evaluate(start, level_.fixed.geometry),
+                                      job_.dims() == 2 ? tune("DR2", 8) : tune("DR3", 3));
+    removeFolds(job_.engine, field.grid, field.planes);
+    return field;
+}
+
+} // namespace cv::oclreg::detail

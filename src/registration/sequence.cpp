@@ -1,0 +1,131 @@
+// The order of the stages, and the verdict.
+#include "registration/sequence.hpp"
+
+#include "metric/tune.hpp"
+#include "registration/match.hpp"
+#include "registration/preparation.hpp"
+#include "registration/stages.hpp"
+
+#include <optional>
+
+namespace cv::oclreg::detail {
+namespace {
+
+// The search picks the best of some hundred thousand poses, which lifts unrelated images to about 5.
+constexpr double LEAST_SIGNIFICANCE = 7;
+
+Transform linearTransform(int dims, const Matx44d& m, TransformKind kind) {
+    if (kind != TransformKind::Homography)
+        return Transform::affine(dims, m);
+    return Transform::homography(
+        Matx33d(m(0, 0), m(0, 1), m(0, 3), m(1, 0), m(1, 1), m(1, 3), m(3, 0), m(3, 1), m(3, 3)) * (1 / m(3, 3)));
+}
+
+/// Landmarks that determine a rotation replace the search.
+std::optional<Matx44d> givenStart(const Job& job, TransformKind kind) {
+    const RegistrationOptions& options = job.options;
+    if (options.initial.dims() != 0)
+        return options.initial.matrix();
+    if (options.fixedLandmarks.empty() ||
+        (kind != TransformKind::Translation && static_cast<int>(options.fixedLandmarks.size()) < job.dims()))
+        return std::nullopt;
+    const LandmarkModel model = kind == TransformKind::Translation ? LandmarkModel::Translation
+                                : kind == TransformKind::Rigid     ? LandmarkModel::Rigid
+                                                                   : LandmarkModel::Similarity;
+    return fitLandmarks(model, job.dims(), options.fixedLandmarks, options.movingLandmarks).matrix();
+}
+
+/// The determinant of a linear transform is extreme at corners of the grid.
+Vec2d jacobianRange(const Transform& linear, const Geometry& grid) {
+    Vec2d range(HUGE_VAL, -HUGE_VAL);
+    for (int corner = 0; corner < 1 << grid.dims; ++corner) {
+        const Vec3i index = Vec3i(corner & 1, corner >> 1 & 1, corner >> 2).mul(grid.size - Vec3i::all(1));
+        const double volume = determinant(linear.jacobian(applyMatrix(grid.indexToWorld(), index)));
+        range = {std::min(range[0], volume), std::max(range[1], volume)};
+    }
+    return range;
+}
+
+/// The evidence of the level that shows most: fine levels hold more patches, but deformation and noise spoil them.
+void judge(Job& job, const Matx44d& pose, RegistrationResult& result) {
+    Match best;
+    for (int index = 0; index <= job.coarseLevel; ++index) {
+        const Match match = measureMatch(job, pose, index);
+        if (tune("V", 0))
+            printf("match %d: %.3f z %.1f ov %.2f\n", index, match.excess, match.significance, match.overlap);
+        if (index == 0)
+            job.match = match.excess;
+        if (index == 0 || match.significance > best.significance)
+            best = match;
+        if (best.significance > 3 * LEAST_SIGNIFICANCE && !tune("V", 0))
+            break;
+    }
+    result.verdict = best.significance >= LEAST_SIGNIFICANCE ? Verdict::Success : Verdict::Failure;
+    if (best.overlap == 0)
+        result.reason = "The images do not overlap under the transform that was found.";
+    else if (result.verdict == Verdict::Failure)
+        result.reason = format("The images match no better than unrelated ones (%.1f standard deviations above chance, "
+                               "where %g are needed).",
+                               best.significance, LEAST_SIGNIFICANCE);
+    else
+        result.reason = format("The images match %.0f standard deviations above chance.", best.significance);
+}
+
+} // namespace
+
+void runStages(const Engine& engine, const Image& fixed, const Image& moving, const RegistrationOptions& options,
+               RegistrationResult& result) {
+    const int dims = fixed.geometry().dims;
+    const bool deforms = options.transform >= TransformKind::BSpline;
+    const TransformKind kind = deforms ? TransformKind::Affine : options.transform;
+    const PreparedPair pair = prepare(engine, fixed, moving, options);
+    if (!pair.problem.empty()) {
+        result.transform = linearTransform(dims, options.initial.matrix(), kind);
+        result.verdict = Verdict::Failure;
+        result.reason = pair.problem;
+        return;
+    }
+
+    Job job(engine, options, pair.fixed, pair.moving);
+    const auto stage = [&](const String& name, double progress, const std::function<void(StageReport&)>& run) {
+        if (job.progress.cancelled())
+            return;
+        const int64 start = getTickCount();
+        StageReport& report = result.stages.emplace_back();
+        report.name = name;
+        job.progress.beginStage(name, progress);
+        run(report);
+        if (!job.progress.advance(1))
+            report.stopReason = StopReason::Cancelled;
+        engine.finish();
+        report.seconds = static_cast<double>(getTickCount() - start) / getTickFrequency();
+    };
+
+    Matx44d pose;
+    if (const auto start = givenStart(job, kind))
+        pose = *start;
+    else
+        stage("search", deforms ? 0.06 : 0.6, [&](StageReport& report) { pose = searchStart(job, kind, report); });
+    // A deformation takes over the fine detail.
+    const int finest = deforms ? std::max(job.coarseLevel - (int)tune("LLEV", 2), 0) : 0;
+    stage(nameOf(kind), deforms ? 0.1 : 1,
+          [&](StageReport& report) { pose = fitLinear(job, kind, pose, job.coarseLevel, finest, report); });
+    judge(job, pose, result);
+
+    result.transform = linearTransform(dims, pose, kind);
+    Vec2d range = jacobianRange(result.transform, job.grid);
+    if (deforms)
+        stage(nameOf(options.transform), 1, [&](StageReport& report) {
+            const Deformation deformation = fitDeformation(job, pose, report);
+            result.transform = Transform::compose({deformation.transform, result.transform});
+            range = range[0] * deformation.jacobianRange;
+        });
+    result.minJacobian = std::min(range[0], range[1]);
+    result.maxJacobian = std::max(range[0], range[1]);
+    if (job.progress.cancelled()) {
+        result.verdict = Verdict::Cancelled;
+        result.reason = "The registration was cancelled.";
+    }
+}
+
+} // namespace cv::oclreg::detail
