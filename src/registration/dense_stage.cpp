@@ -34,18 +34,20 @@ public:
                 break;
             fitLevel(index);
         }
+        tuneLevel = -1;
         judge_.reset();
         return model_.finish(std::move(field_));
     }
 
 private:
     void fitLevel(int index) {
+        tuneLevel = index;
         const DenseLevel level(job_, model_, pose_, index);
         const auto voxels = static_cast<double>(level.voxels());
         const int usual = index == 0 && voxels > 1e6 ? tune("IT0", 15) : index <= 1 ? tune("IT1", 40) : tune("IT2", 40);
         const int iterations = job_.choose(usual / 2, usual, 2 * usual);
         const bool affordable = voxels < job_.choose(3e4, tune("TRY", 3e5), 2e6);
-        const bool trial = index > 0 && affordable && (index >= tune("VMIN", 2) || matchesWell());
+        const bool trial = index > 0 && affordable && (index >= (job_.dims() == 2 ? tune("VMIN2", 3) : 2) || matchesWell());
 
         const double share = std::pow(0.4, index), passed = index == coarsest_ ? 0 : 0.4 * share;
         int done = 0;
@@ -69,11 +71,11 @@ private:
     Field bestTrial(const DenseLevel& level, int index, const std::function<Field(const Field&, int)>& descend) {
         Field best;
         double least = HUGE_VAL;
-        const auto improves = [&](const Field& candidate) {
+        const auto improves = [&](const Field& candidate, double margin = 0) {
             const double cost = judge().cost(candidate);
             if (tune("V", 0))
                 printf(" %.4f", cost);
-            if (!(cost < least))
+            if (!(cost < least - (margin > 0 ? margin * std::abs(least) : 0)))
                 return false;
             least = cost;
             best = candidate;
@@ -91,7 +93,7 @@ private:
                 break;
         }
         if (level.voxels() < tune("DISC", 25000))
-            improves(descend(level.leap(field_), stiffness_));
+            improves(descend(level.leap(field_), stiffness_), tune("MARGIN", 0.05));
         if (job_.options.fixedLandmarks.empty() && tune("KEEP", 1))
             improves(field_);
         if (tune("V", 0))
