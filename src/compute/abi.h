@@ -35,3 +35,6 @@ enum { GROUP_X = 32, GROUP_Y = 8, GROUP_ITEMS = GROUP_X * GROUP_Y };
 
 /// Under Schedule::Bricks, a work item takes this many voxels along y.
 enum { BRICK_LAYERS = 4 };
+
+/// The channels of a pixel are read and written up to this many at a time.
+enum { CHANNEL_GROUP = 4 };

@@ -37,7 +37,8 @@ struct Argument {
 
 /// Tasks is for schedules that cut up their own work: grid.size[0] CPU calls, or work groups of grid.size[1] items.
 /// Bricks gives each work group a compact box of voxels, for compute/scatter.h.
-enum class Schedule { Map, Reduce, Separable, Tasks, Bricks };
+/// Columns is for kernels that use FOR_EACH_COLUMN.
+enum class Schedule { Map, Columns, Reduce, Separable, Tasks, Bricks };
 
 class Backend {
 public:

@@ -12,24 +12,9 @@ INLINE Index mirrorIndex(Index index, int last) {
     return max(index, 0);
 }
 
-/// `order` must be a constant. The point must lie within half a voxel of the grid.
-INLINE Real sampleSpline(GLOBAL const float* coefficients, const Grid grid, int channels, int order,
-                         const Real* point) {
-    Real weights[DIM][MOST_TAPS];
-    Index nodes[DIM][MOST_TAPS];
-    Mask mirrored = splatIndex(channels > 1 ? -1 : 0);
-    int stride = channels;
-    FOR_EACH_AXIS(axis) {
-        Real fraction;
-        const Index first = firstNode(order, point[axis], &fraction);
-        splineWeights(order, fraction, weights[axis]);
-        UNROLLED_FOR(k, order + 1)
-            nodes[axis][k] = mirrorIndex(first + k, grid.size[axis] - 1) * stride;
-        stride *= grid.size[axis];
-        if (axis == 0)
-            mirrored |= (first < 0) | (first + order >= grid.size[0]);
-    }
-    const bool scattered = anyLane(mirrored);
+/// Unless the taps are `scattered`, those along x follow each other in memory.
+INLINE Real sumTaps(GLOBAL const float* coefficients, int order, bool scattered, Index nodes[DIM][MOST_TAPS],
+                    Real weights[DIM][MOST_TAPS]) {
     Real sum = splat(0.0f);
     ROLLED_FOR(z, DIM == 3 ? order + 1 : 1) {
         Real plane = splat(0.0f);
@@ -50,4 +35,29 @@ INLINE Real sampleSpline(GLOBAL const float* coefficients, const Grid grid, int 
         sum += DIM == 3 ? weights[DIM - 1][z] * plane : plane;
     }
     return sum;
+}
+
+/// `order` must be a constant. The point must lie within half a voxel of the grid.
+INLINE Real sampleSpline(GLOBAL const float* coefficients, const Grid grid, int channels, int order,
+                         const Real* point) {
+    Real weights[DIM][MOST_TAPS];
+    Index nodes[DIM][MOST_TAPS];
+    bool scattered = channels > 1;
+    int stride = channels;
+    FOR_EACH_AXIS(axis) {
+        Real fraction;
+        const Index first = firstNode(order, point[axis], &fraction);
+        splineWeights(order, fraction, weights[axis]);
+        UNROLLED_FOR(k, order + 1)
+            nodes[axis][k] = first * stride + k * stride;
+        if (anyLane((first < 0) | (first >= grid.size[axis] - order))) {
+            UNROLLED_FOR(k, order + 1)
+                nodes[axis][k] = mirrorIndex(first + k, grid.size[axis] - 1) * stride;
+            scattered |= axis == 0;
+        }
+        stride *= grid.size[axis];
+    }
+
+    return scattered ? sumTaps(coefficients, order, true, nodes, weights)
+                     : sumTaps(coefficients, order, false, nodes, weights);
 }

@@ -1,62 +1,72 @@
 // The resampler: each voxel goes through a chain of transforms and reads the source there.
-#include "interpolate/label.h"
-#include "interpolate/nearest.h"
-#include "interpolate/spline.h"
-#include "resample/border.h"
-#include "transform/chain.h"
+#include "resample/stages.h"
+#include "transform/column.h"
 
-OUTLINED Real sampleCoefficients(GLOBAL const float* from, const Grid grid, int channels, int method, const Real* at) {
-    Real point[DIM];
-    FOR_EACH_AXIS(axis)
-        point[axis] = fmin(fmax(at[axis], -0.5f), (float)grid.size[axis] - 0.5f);
-    switch (method) {
-    case METHOD_SPLINE_2: return sampleSpline(from, grid, channels, 2, point);
-    case METHOD_SPLINE_3: return sampleSpline(from, grid, channels, 3, point);
-    case METHOD_SPLINE_4: return sampleSpline(from, grid, channels, 4, point);
-    default: return sampleSpline(from, grid, channels, 5, point);
+#define LONGEST_RUN RUN_LENGTH(4)
+
+OUTLINED void mapAffinely(const LinearMap map, const Grid grid, const Run run, Sample* samples) {
+    FOR_EACH_IN_RUN(k, run) {
+        Real voxel[DIM];
+        indicesOf(voxelOfRun(grid, run, k), voxel);
+        applyAffine(&map, voxel, samples[k].point);
     }
 }
 
-/// A pixel is `channels` values of `bytes` bytes. The methods that copy it see 64-bit values as two channels.
-KERNEL void resample(GRID, IN(uchar) src, OUT(uchar) dst, const Source source, int method, int edge, int channels,
-                     int srcType, int srcBytes, int dstType, int dstBytes, CHAIN) {
-    const Route route = ROUTE;
-    const int count = VARIANT(channels);
-    src += BATCH * voxelCount(source.grid) * count * VARIANT(srcBytes);
-    dst += BATCH * voxelCount(grid) * count * VARIANT(dstBytes);
-    FOR_EACH_VOXEL(at) {
-        Real voxel[DIM];
-        indicesOf(at, voxel);
+/// The rest of the chain, after its head.
+OUTLINED void takeSteps(const Route* route, bool aligned, SplineColumn* spline, const Run run, Sample* samples) {
+    FOR_EACH_IN_RUN(k, run) {
         Trace trace;
-        follow(&route, voxel, 0, &trace);
-        const Real share = applyBorder(&source, VARIANT(edge), trace.point);
-        const Cell cell = locate(source.grid, trace.point);
-        if (VARIANT(method) <= METHOD_LABEL) {
-            const Index chosen = VARIANT(method) == METHOD_LABEL ? labelVoxel(src, VARIANT(srcBytes), count, cell)
-                                                                 : nearestVoxel(source.grid, trace.point);
-            for (int k = 0; k < count; ++k) {
-                const Bits word = gatherWord(src, VARIANT(srcBytes), chosen, count, k);
-                const uint outside = k & 1 ? source.outsideBits[1] : source.outsideBits[0];
-                storeWord(dst, VARIANT(dstBytes), at, count, k, share > 0.0f ? word : outside);
+        FOR_EACH_AXIS(axis)
+            trace.point[axis] = samples[k].point[axis];
+        if (aligned)
+            stepInColumn(route, spline, &trace);
+        else
+            takeFirstStep(route, 0, &trace);
+        takeOtherSteps(route, 0, &trace);
+        FOR_EACH_AXIS(axis)
+            samples[k].point[axis] = trace.point[axis];
+    }
+}
+
+/// `aligned` says that transform/column.h applies.
+KERNEL void resample(GRID, IN(uchar) src, OUT(uchar) dst, const Source source, int method, int edge, int channels,
+                     int srcType, int srcBytes, int dstType, int dstBytes, int aligned, CHAIN) {
+    const Route route = ROUTE;
+    const Layout layout = {VARIANT(channels), VARIANT(srcType), VARIANT(srcBytes)};
+    src += BATCH * voxelCount(source.grid) * layout.channels * layout.bytes;
+    dst += BATCH * voxelCount(grid) * layout.channels * VARIANT(dstBytes);
+    // On a GPU, only the lightest case gains from a run: the others need the registers.
+    const bool light = VARIANT(method) == METHOD_NEAREST && route.firstOperation == STEP_NONE;
+    const int length = light ? LONGEST_RUN : RUN_LENGTH(1);
+    Sample samples[LONGEST_RUN];
+    UNROLLED_FOR(k, LONGEST_RUN)
+        UNROLLED_FOR(channel, CHANNEL_GROUP)
+            samples[k].values[channel] = splat(0.0f);
+    FOR_EACH_COLUMN(column, VARIANT(aligned)) {
+        SplineColumn spline;
+        if (VARIANT(aligned))
+            beginSplineColumn(&chain, voxelOfRun(grid, column, 0), &spline);
+        FOR_EACH_RUN(run, column, length) {
+            mapAffinely(chain.head, grid, run, samples);
+            if (route.firstOperation != STEP_NONE)
+                takeSteps(&route, VARIANT(aligned), &spline, run, samples);
+            applyBorders(source, VARIANT(edge), run, samples);
+            if (VARIANT(method) <= METHOD_LABEL) {
+                chooseVoxels(src, source, layout, VARIANT(method), run, samples);
+                copyPixels(src, source, layout, grid, run, samples, dst);
+                continue;
             }
-            continue;
-        }
-        for (int k = 0; k < count; ++k) {
-            Real value = splat(source.outside);
-            if (anyLane(share > 0.0f)) {
-                Real found, corners[CORNERS];
-                if (VARIANT(method) == METHOD_LINEAR) {
-                    gatherPixelCorners(src, VARIANT(srcType), count, k, cell.count, cell.first, cell.step, corners);
-                    found = blend(&cell, corners);
-                } else {
-                    found = sampleCoefficients((GLOBAL const float*)src + k, source.grid, count, VARIANT(method),
-                                               trace.point);
-                }
-                if (VARIANT(edge) == EDGE_CONSTANT)
-                    found = share < 1.0f ? value + share * (found - value) : found;
-                value = share > 0.0f ? found : value;
+            if (VARIANT(method) == METHOD_LINEAR)
+                locateCells(src, source, layout, run, samples);
+            for (int first = 0; first < layout.channels; first += CHANNEL_GROUP) {
+                const int count = min(layout.channels - first, (int)CHANNEL_GROUP);
+                if (VARIANT(method) == METHOD_LINEAR)
+                    sampleLinearly(src, source, layout, first, count, run, samples);
+                else
+                    sampleSplines(src, source, layout.channels, VARIANT(method), first, count, run, samples);
+                storeSamples(source.outside, VARIANT(edge), samples, VARIANT(dstType), layout.channels, first, count,
+                             grid, run, dst);
             }
-            storePixel(dst, VARIANT(dstType), at, count, k, value);
         }
     }
 }

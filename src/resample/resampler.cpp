@@ -1,10 +1,12 @@
 #include "resample/resampler.hpp"
 
+#include "filter/pointwise.hpp"
 #include "filter/prefilter.hpp"
 #include "image/arrays.hpp"
 #include "resample/resample.cl.hpp"
 #include "transform/kernel_chain.hpp"
 
+#include <climits>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -83,19 +85,31 @@ Sampling samplingOf(const ResampleOptions& options, const ChainPlan& plan) {
     return sampling;
 }
 
+/// The offset in the source from a voxel's sample to the one that the CPU takes a few rows or slices later.
+int lookAhead(const ChainPlan& plan, const Geometry& source) {
+    Vec4d move = plan.head * (source.dims == 3 ? Vec4d(0, 0, 2, 0) : Vec4d(0, 4, 0, 0));
+    for (const PlannedStep& step : plan.steps)
+        move = step.map * move;
+    const double offset =
+        std::round(move[0]) + source.size[0] * (std::round(move[1]) + source.size[1] * std::round(move[2]));
+    return std::abs(offset) < INT_MAX ? static_cast<int>(offset) : 0;
+}
+
 void launch(const Engine& engine, const Image& src, const Image& dst, const ChainPlan& plan, const Sampling& sampling,
             double outsideValue, int margin) {
-    Source source{gridOf(src.geometry()), margin, 0, {}};
+    Source source{gridOf(src.geometry()), margin, lookAhead(plan, src.geometry()), 0, {}};
     setOutside(source, outsideValue, dst.pixelType());
     const auto size = [](const Image& image) { return static_cast<int>(sizeOf(image.pixelType())); };
     const int halves = sampling.copies() && size(src) == 8 ? 2 : 1;
     const auto type = [&](const Image& image) { return sampling.copies() ? 0 : static_cast<int>(image.pixelType()); };
     KernelChain(engine, plan)
-        .run(Schedule::Map, {programs::resample, "resample", dst.geometry().dims}, gridOf(dst.geometry(), dst.frames()),
-             engine.input(src), engine.output(dst), source, Variant{"method", sampling.method},
-             Variant{"edge", sampling.edge}, Variant{"channels", src.channels() * halves},
-             Variant{"srcType", type(src)}, Variant{"srcBytes", size(src) / halves}, Variant{"dstType", type(dst)},
-             Variant{"dstBytes", size(dst) / halves});
+        .run(Schedule::Columns, {programs::resample, "resample", dst.geometry().dims},
+             gridOf(dst.geometry(), dst.frames()), engine.input(src), engine.output(dst), source,
+             Variant{"method", sampling.method}, Variant{"edge", sampling.edge},
+             Variant{"channels", src.channels() * halves}, Variant{"srcType", type(src)},
+             Variant{"srcBytes", size(src) / halves}, Variant{"dstType", type(dst)},
+             Variant{"dstBytes", size(dst) / halves},
+             Variant{"aligned", plan.hasAlignedSpline(dst.geometry().dims) ? 1 : 0});
 }
 
 ChainPlan planOf(const Image& src, const Transform& transform, const Geometry& grid) {
@@ -115,12 +129,6 @@ Image wrapAround(const Engine& engine, const Image& src, int margin) {
     return padded;
 }
 
-Image cast(const Engine& engine, const Image& src, PixelType type) {
-    Image dst(src.geometry(), type, src.channels(), src.frameAxes());
-    launch(engine, src, dst, planOf(src, {}, src.geometry()), {METHOD_LINEAR, EDGE_CUTOFF}, 0, 0);
-    return dst;
-}
-
 void resampleInto(const Engine& engine, Image src, const Image& dst, const Transform& transform,
                   const ResampleOptions& options) {
     const ChainPlan plan = planOf(src, transform, dst.geometry());
@@ -133,8 +141,11 @@ void resampleInto(const Engine& engine, Image src, const Image& dst, const Trans
     }
     if (order > 1)
         src = bsplinePrefilter(engine, src, order);
-    if (sampling.copies() && src.pixelType() != dst.pixelType())
-        src = cast(engine, src, dst.pixelType());
+    if (sampling.copies() && src.pixelType() != dst.pixelType()) {
+        const Image converted(src.geometry(), dst.pixelType(), src.channels(), src.frameAxes());
+        cast(engine, src, converted);
+        src = converted;
+    }
     launch(engine, src, dst, plan, sampling, options.outsideValue, margin);
 }
 

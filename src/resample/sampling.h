@@ -17,6 +17,7 @@ enum { EDGE_CONSTANT, EDGE_REPLICATE, EDGE_REFLECT, EDGE_WRAP, EDGE_REFLECT_101,
 typedef struct {
     Grid grid;
     int margin;                  ///< Voxels of `grid`, on each side, that only continue a wrapped image.
+    int ahead;                   ///< From a voxel to the one that will be read a little later.
     float outside;               ///< The value beyond the edge.
     unsigned int outsideBits[2]; ///< The same in the pixel type, as its one or two words.
 } Source;

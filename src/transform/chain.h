@@ -143,8 +143,12 @@ INLINE void stepSum(int operation, bool slopes, Trace* start, Trace* total, Trac
     }
 }
 
-/// All the steps after the first.
-INLINE void followOthers(const Route* route, int flags, Trace* trace) {
+INLINE void takeFirstStep(const Route* route, int flags, Trace* trace) {
+    if (route->firstOperation != STEP_NONE)
+        dispatchStep(&route->chain->first, route->firstOperation, -1, route->vectors, flags, trace);
+}
+
+INLINE void takeOtherSteps(const Route* route, int flags, Trace* trace) {
     Trace starts[MOST_NESTED_SUMS], totals[MOST_NESTED_SUMS];
     for (int k = 0; route->otherOperations != 0 && k < route->chain->others; ++k) {
         const Step step = route->steps[k];
@@ -165,9 +169,8 @@ INLINE void follow(const Route* route, const Real* point, int flags, Trace* trac
         FOR_EACH_AXIS(axis)
             if (flags & WITH_JACOBIAN)
                 trace->jacobian[k][axis] = splat(chain->head.m[axis][k]);
-    if (route->firstOperation != STEP_NONE)
-        dispatchStep(&chain->first, route->firstOperation, -1, route->vectors, flags, trace);
-    followOthers(route, flags, trace);
+    takeFirstStep(route, flags, trace);
+    takeOtherSteps(route, flags, trace);
 }
 
 /// Of the matrix whose columns are a, b and, in 3D, c.

@@ -88,10 +88,23 @@ ChainPlan::ChainPlan(const Transform& transform, const Matx44d& from, const Matx
     Planner planner(*this, from, atVoxels);
     planner.add(transform);
     planner.enter(to);
+    // What is left of two equal directions that cancel.
+    const double noise = 1e-12 * std::hypot(head(0, 0), head(0, 1), head(0, 2));
+    for (int k = 0; k < 9; ++k)
+        if (k % 4 != 0 && std::abs(head(k / 3, k % 3)) < noise)
+            head(k / 3, k % 3) = 0;
 }
 
 bool ChainPlan::keepsVoxels() const {
     return steps.empty() && isWhole(head);
+}
+
+bool ChainPlan::hasAlignedSpline(int dims) const {
+    const int last = dims - 1;
+    bool aligned = !steps.empty() && steps[0].operation == STEP_BSPLINE_3 && head(last, last) > 0;
+    for (int axis = 0; axis < last; ++axis)
+        aligned = aligned && head(axis, last) == 0 && head(last, axis) == 0;
+    return aligned;
 }
 
 Matx44d invertAffine(const Matx44d& matrix) {

@@ -23,6 +23,8 @@ struct ChainPlan {
 
     /// Whether every voxel lands on a voxel.
     bool keepsVoxels() const;
+    /// Whether it starts with a cubic B-spline whose last axis is the input's, and rises with it.
+    bool hasAlignedSpline(int dims) const;
 
     Matx44d head = Matx44d::eye();
     std::vector<PlannedStep> steps; ///< The first is never part of a sum.

@@ -47,6 +47,22 @@ TEST_P(Resample, LinearIsExactOnARampThroughEveryTransform) {
     }
 }
 
+TEST_P(Resample, SplineAlongTheGridAgreesWithItsField) {
+    for (const int dims : {2, 3})
+        for (const int nodes : {7, 60}) {
+            // The nodes end within the grid, and in the second case several lie between two voxels.
+            const Geometry grid = obliqueGrid(dims, {19, dims == 2 ? 45 : 6, 21}, 40, 0.3);
+            const Geometry lattice = obliqueGrid(dims, {6, dims == 2 ? nodes : 5, nodes}, 43, 0.3);
+            const Transform transform =
+                Transform::compose({Transform::bspline(noise(lattice, PixelType::Float32, dims, -1, 1)), rigid(dims)});
+            const Image src = noise(obliqueGrid(dims, {9, 9, 9}, 90, 0), PixelType::Float32, 1, 0, 1);
+            const Transform flat = Transform::field(toField(transform, grid, "cpu"));
+            EXPECT_LT(cv::norm(tableOf(resample(src, transform, grid, with(Interpolation::Linear))),
+                               tableOf(resample(src, flat, grid, with(Interpolation::Linear))), NORM_INF),
+                      1e-5);
+        }
+}
+
 // At -0.5, 0.75 and 4.25, as SimpleITK gives them.
 TEST_P(Resample, EdgesFollowItk) {
     const Mat1f row = (Mat1f(1, 5) << 10, 20, 50, 30, 80);
@@ -206,6 +222,33 @@ TEST_P(Resample, LongRowsAndSmallFractionsAreExact) {
         imageOf(Geometry(Size(40000, 4)), PixelType::Float32, 1, [](const Vec3d& p, int) { return p[0]; }).mat();
     EXPECT_EQ(along(wide, 39000.5, 1, 1, with(Interpolation::Linear))(0), 39000.5);
     EXPECT_NEAR(along(Mat(wide * 1000), 0.01, 1, 1, with(Interpolation::Linear))(0), 10, 1e-4);
+}
+
+TEST_P(Resample, EveryVoxelOfAnAwkwardGridIsWritten) {
+    for (const Geometry& grid : {Geometry(Size(531, 259)), Geometry(Size(1, 37)), Geometry(Size(300, 3)),
+                                 Geometry(Vec3i(67, 45, 23)), Geometry(Vec3i(2, 1, 70))})
+        for (const Interpolation interpolation : {Interpolation::Nearest, Interpolation::Linear}) {
+            const Image src = noise(grid, PixelType::UInt8, 3, 1, 255);
+            const Image result =
+                resample(src, Transform::translation(grid.dims, Vec3d::all(1e-4)), grid, with(interpolation));
+            EXPECT_EQ(cv::norm(result.mat(), src.mat(), NORM_INF), 0) << src;
+        }
+}
+
+TEST_P(Resample, ManyChannelsAndAnotherPixelType) {
+    const Geometry grid(Size(20, 5));
+    const Image src =
+        imageOf(grid, PixelType::UInt16, 6, [](const Vec3d& p, int channel) { return 10 * p[0] + channel; });
+    for (const Interpolation interpolation : {Interpolation::Nearest, Interpolation::Linear}) {
+        ResampleOptions options = with(interpolation);
+        options.pixelType = PixelType::Float64;
+        options.outsideValue = -1.5;
+        const Mat1d values = tableOf(resample(src, Transform::translation(2, {1.25, 0, 0}), grid, options));
+        for (int channel = 0; channel < 6; ++channel) {
+            EXPECT_EQ(values(3, channel), (interpolation == Interpolation::Linear ? 42.5 : 40) + channel);
+            EXPECT_EQ(values(19, channel), -1.5);
+        }
+    }
 }
 
 TEST_P(Resample, ThinSlabsMoveInEverySlice) {

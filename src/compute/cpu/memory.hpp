@@ -45,6 +45,12 @@ INLINE void store(T* plane, const Voxel& at, Lanes<T> value) {
     storeLanes(plane + at.offset, at.count, value);
 }
 
+/// Reloading lanes from memory beats extracting them.
+INLINE void spill(Index lanes, int (&values)[LANES]) {
+    memcpy(values, &lanes, sizeof values);
+    asm("" : "+m"(values));
+}
+
 template <class T>
 INLINE Lanes<T> gather(const T* from, Index index) {
     Lanes<T> lanes{};
@@ -71,7 +77,9 @@ INLINE Real loadNear(const float* plane, const Grid& grid, const Voxel& at, int 
 }
 
 /// from[index] and from[index + 1], by one 64-bit load for each lane: on Zen, faster than gather instructions.
-INLINE void gatherPair(const float* from, const int* index, Real* left, Real* right) {
+/// With bytes for `from`, they are the eight from that byte on.
+template <class T>
+INLINE void gatherPair(const T* from, const int* index, Real* left, Real* right) {
 #ifdef __AVX2__
     const auto two = [&](int lane) {
         const __m128 low = _mm_castsi128_ps(_mm_loadl_epi64((const __m128i*)(from + index[lane])));
@@ -95,8 +103,10 @@ INLINE void gatherPair(const float* from, const int* index, Real* left, Real* ri
 #else
     Real a{}, b{};
     FOR_EACH_LANE(lane) {
-        a[lane] = from[index[lane]];
-        b[lane] = from[index[lane] + 1];
+        float pair[2];
+        memcpy(pair, from + index[lane], sizeof pair);
+        a[lane] = pair[0];
+        b[lane] = pair[1];
     }
     *left = a;
     *right = b;
@@ -133,16 +143,10 @@ INLINE bool gatherCornersInRuns(const float* from, int count, Index first, const
 }
 #endif
 
-/// Of `count` values, the 2^DIM at `first` plus any choice of `step`s, x fastest. step[0] is 1, or 0 if x has a single
-/// voxel.
-INLINE void gatherCorners(const float* from, [[maybe_unused]] int count, Index first, const int* step, Real* corners) {
-#ifdef __AVX512F__
-    if (gatherCornersInRuns(from, count, first, step, corners))
-        return;
-#endif
+/// As gatherCorners(), at a cost that does not depend on how the lanes lie: faster under a turn of ten degrees or more.
+INLINE void gatherCornersInPairs(const float* from, Index first, const int* step, Real* corners) {
     int index[LANES];
-    memcpy(index, &first, sizeof index);
-    asm("" : "+m"(index)); // Reloading from memory beats extracting lanes.
+    spill(first, index);
     UNROLL for (int row = 0; row < 1 << (DIM - 1); ++row) {
         const float* line = from + (row & 1) * step[1] + (row >> 1) * step[2];
         if (__builtin_expect(step[0] == 1, 1))
@@ -150,6 +154,16 @@ INLINE void gatherCorners(const float* from, [[maybe_unused]] int count, Index f
         else
             corners[2 * row] = corners[2 * row + 1] = gather(line, first);
     }
+}
+
+/// Of `count` values, the 2^DIM at `first` plus any choice of `step`s, x fastest. step[0] is 1, or 0 if x has a single
+/// voxel.
+INLINE void gatherCorners(const float* from, [[maybe_unused]] int count, Index first, const int* step, Real* corners) {
+#ifdef __AVX512F__
+    if (gatherCornersInRuns(from, count, first, step, corners))
+        return;
+#endif
+    gatherCornersInPairs(from, first, step, corners);
 }
 
 /// Four values from each index on, by one 128-bit load for each lane and a transposition.
@@ -182,11 +196,17 @@ INLINE void gatherQuad(const float* from, const int* index, Real* values) {
 /// values[k] = from[first + k], for a constant `count` of 2 or more.
 INLINE void gatherRun(const float* from, Index first, int count, Real* values) {
     int index[LANES];
-    memcpy(index, &first, sizeof index);
-    asm("" : "+m"(index));
+    spill(first, index);
     UNROLL for (int k = 0; k + 4 <= count; k += 4) gatherQuad(from + k, index, values + k);
     UNROLL for (int k = count / 4 * 4; k < count; k += 2) {
         const int start = min(k, count - 2);
         gatherPair(from + start, index, values + start, values + start + 1);
     }
+}
+
+/// Asks for the pixels around some of the lanes' indices, which may be out of range.
+INLINE void prefetchPixels(const uchar* pixels, int bytes, int count, Index voxel) {
+    int index[LANES];
+    spill(clamp(voxel, 0, count - 1), index);
+    UNROLL for (int lane = 0; lane < LANES; lane += 4) __builtin_prefetch(pixels + (Offset)index[lane] * bytes, 0, 2);
 }

@@ -50,21 +50,68 @@ INLINE Real loadPixel(const uchar* pixels, int type, const Voxel& at, int channe
     });
 }
 
-OUTLINED void gatherCornersOneByOne(const uchar* pixels, int type, int channels, int channel, Index first,
-                                    const int* step, Real* corners) {
-    for (int corner = 0; corner < 1 << DIM; ++corner) {
-        const int shift = (corner & 1) * step[0] + (corner >> 1 & 1) * step[1] + (corner >> 2) * step[2];
-        corners[corner] = gatherPixel(pixels, type, (first + shift) * channels + channel);
+#define FOR_EACH_OF_GROUP(k, count) UNROLL for (int k = 0; k < CHANNEL_GROUP; ++k) if (k < (count))
+
+INLINE int cornerShift(const int* step, int corner) {
+    return (corner & 1) * step[0] + (corner >> 1 & 1) * step[1] + (corner >> 2) * step[2];
+}
+
+/// For 8- and 16-bit pixels of up to four channels: one 64-bit load fetches a whole pixel, or two small ones.
+INLINE void gatherShortCorners(const uchar* pixels, int type, int channels, Index first, const int* step,
+                               Real* corners) {
+    const int bytes = type < PIXEL_UINT16 ? 1 : 2, pixel = bytes * channels, spare = 32 - 8 * bytes;
+    const int mask = type == PIXEL_INT8 || type == PIXEL_INT16 ? -1 : (1 << 8 * bytes) - 1;
+    int index[LANES];
+    spill(first * pixel, index);
+    Real words[2];
+    UNROLL for (int corner = 0; corner < 1 << DIM; ++corner) {
+        const bool fetched = (corner & 1) && pixel <= 4;
+        if (!fetched)
+            gatherPair(pixels + cornerShift(step, corner) * pixel, index, &words[0], &words[1]);
+        FOR_EACH_OF_GROUP(k, channels) {
+            const int byte = (fetched ? step[0] * pixel : 0) + k * bytes;
+            const Bits top = asBits(byte < 4 ? words[0] : words[1]) << (spare - 8 * (byte & 3));
+            corners[(k << DIM) + corner] = toReal(asIndex(top) >> spare & mask);
+        }
     }
 }
 
-/// As gatherCorners(), for one channel of interleaved pixels. `count`, `first` and `step` are in voxels.
-INLINE void gatherPixelCorners(const uchar* pixels, int type, int channels, int channel, int count, Index first,
-                               const int* step, Real* corners) {
+OUTLINED void gatherOtherCorners(const uchar* pixels, int type, int channels, int channel, int count, Index first,
+                                 const int* step, Real* corners) {
+    NO_UNROLL for (int corner = 0; corner < 1 << DIM; ++corner) {
+        const Index index = (first + cornerShift(step, corner)) * channels + channel;
+        Real values[CHANNEL_GROUP];
+        if (type == PIXEL_FLOAT32 && count == 4)
+            gatherRun((const float*)pixels, index, 4, values);
+        else if (type == PIXEL_FLOAT32 && count == 3)
+            gatherRun((const float*)pixels, index, 3, values);
+        else if (type == PIXEL_FLOAT32 && count == 2)
+            gatherRun((const float*)pixels, index, 2, values);
+        else
+            NO_UNROLL for (int k = 0; k < count; ++k) values[k] = gatherPixel(pixels, type, index + k);
+        FOR_EACH_OF_GROUP(k, count)
+            corners[(k << DIM) + corner] = values[k];
+    }
+}
+
+/// As gatherCorners(), for `count` channels of interleaved pixels from `channel` on, one after the other.
+INLINE void gatherPixelCorners(const uchar* pixels, int type, int channels, int channel, int count, int voxels,
+                               Index first, const int* step, Real* corners) {
+    // Eight bytes from the last corner must lie within the image, and their place must fit an int.
+    const bool isShort = type <= PIXEL_INT16 && channels <= CHANNEL_GROUP && voxels <= INT32_MAX / 2 / channels;
     if (type == PIXEL_FLOAT32 && channels == 1)
-        gatherCorners((const float*)pixels, count, first, step, corners);
-    else
-        gatherCornersOneByOne(pixels, type, channels, channel, first, step, corners);
+        gatherCornersInPairs((const float*)pixels, first, step, corners);
+    else if (isShort && !anyLane(first > voxels - 8 - cornerShift(step, (1 << DIM) - 1)))
+        gatherShortCorners(pixels, type, channels, first, step, corners);
+    else {
+        // Only copies are handed out, so that `corners` and `step` can stay in registers.
+        Real found[CHANNEL_GROUP << DIM];
+        const int steps[] = {step[0], step[1], step[2]};
+        gatherOtherCorners(pixels, type, channels, channel, count, first, steps, found);
+        FOR_EACH_OF_GROUP(k, count)
+            UNROLL for (int corner = 0; corner < 1 << DIM; ++corner) corners[(k << DIM) + corner] =
+                found[(k << DIM) + corner];
+    }
 }
 
 template <class T>
@@ -72,17 +119,23 @@ INLINE void storeChannel(T* pixels, const Voxel& at, int channels, int channel, 
     if (channels == 1)
         return store(pixels, at, values);
     T* to = pixels + at.offset * channels + channel;
+    if (at.count == LANES) {
+        FOR_EACH_LANE(lane)
+            to[lane * channels] = values[lane];
+        return;
+    }
     for (int lane = 0; lane < at.count; ++lane)
         to[lane * channels] = values[lane];
 }
 
 /// The bits of pixels as they are: a pixel is `words` words of 1, 2 or 4 `bytes`.
 INLINE Bits gatherWord(const uchar* pixels, int bytes, Index voxel, int words, int word) {
-    const Bits index = asBits(voxel) * (uint)words + (uint)word;
+    int index[LANES];
+    spill(asIndex(asBits(voxel) * (uint)words + (uint)word), index);
     const auto read = [&](auto* typed) {
         Bits values{};
         FOR_EACH_LANE(lane)
-            values[lane] = typed[index[lane]];
+            values[lane] = typed[(uint)index[lane]];
         return values;
     };
     return bytes == 1 ? read(pixels) : (bytes == 2 ? read((const uint16_t*)pixels) : read((const uint*)pixels));
@@ -142,4 +195,23 @@ INLINE void storePixel(uchar* pixels, int type, const Voxel& at, int channels, i
         storeWord(pixels, type < PIXEL_UINT16 ? 1 : 2, at, channels, channel, toShortInteger(value, type));
     else
         storeRarePixel(pixels, type, at, channels, channel, value);
+}
+
+/// As storePixel(), for `count` channels from `channel` on.
+INLINE void storePixels(uchar* pixels, int type, const Voxel& at, int channels, int channel, int count,
+                        const Real* values) {
+    if (type > PIXEL_INT8 || channels < 3 || channels > 4 || at.count < LANES) {
+        NO_UNROLL for (int k = 0; k < count; ++k) storePixel(pixels, type, at, channels, channel + k, values[k]);
+        return;
+    }
+    // A colour pixel goes as one word, whose spare byte the next pixel overwrites.
+    Bits packed{};
+    FOR_EACH_OF_GROUP(k, count)
+        packed |= (toShortInteger(values[k], type) & 0xffU) << 8 * k;
+    if (channels == 4)
+        return (void)memcpy(pixels + at.offset * 4, &packed, sizeof packed);
+    int words[LANES];
+    spill(asIndex(packed), words);
+    FOR_EACH_LANE(lane)
+        memcpy(pixels + (at.offset + lane) * 3, words + lane, lane + 1 < LANES ? 4 : 3);
 }

@@ -47,6 +47,7 @@ using Offset = int64_t;
 // clang-format off
 #include "compute/cpu/lanes.hpp"
 #include "compute/cpu/map.hpp"
+#include "compute/cpu/columns.hpp"
 #include "compute/cpu/memory.hpp"
 #include "compute/cpu/pixels.hpp"
 #include "compute/cpu/reduce.hpp"

@@ -39,8 +39,10 @@ public:
         std::string options = "-cl-denorms-are-zero -D DIM=" + std::to_string(kernel.dims);
         for (size_t k = 0; k < count; ++k)
             if (arguments[k].variant != nullptr)
-                options +=
-                    format(" -D VARIANT_%s=%d", arguments[k].variant, *static_cast<const int*>(arguments[k].value));
+                options.append(" -D VARIANT_")
+                    .append(arguments[k].variant)
+                    .append("=")
+                    .append(std::to_string(*static_cast<const int*>(arguments[k].value)));
         Launcher launcher(context_, kernel.program.name, kernel.program.source, options, kernel.name);
         launcher.setValue(0, &grid, sizeof grid);
         for (size_t k = 0; k < count; ++k) {
@@ -50,7 +52,7 @@ public:
             else
                 launcher.setValue(index, arguments[k].value, arguments[k].size);
         }
-        const Shape local = groupShape(schedule, grid), groups = groupCounts(schedule, grid, local);
+        const Shape local = groupShape(schedule, grid), groups = groupCounts(schedule, grid, kernel.dims, local);
         launcher.run({groups[0] * local[0], groups[1] * local[1], groups[2] * local[2] * grid.batch}, local);
     }
 
@@ -60,11 +62,13 @@ private:
             return {static_cast<size_t>(grid.size[1]), 1, 1};
         if (schedule == Schedule::Bricks && grid.size[2] > 1)
             return {GROUP_ITEMS / 16, 2, 8};
+        if (schedule == Schedule::Columns && grid.size[1] >= 4)
+            return {16, 8, 1}; // The fastest for a turned source, on an H100.
         const bool line = schedule == Schedule::Reduce || (schedule != Schedule::Separable && grid.size[1] < GROUP_Y);
         return line ? Shape{GROUP_ITEMS, 1, 1} : Shape{GROUP_X, GROUP_Y, 1};
     }
 
-    Shape groupCounts(Schedule schedule, const Grid& grid, const Shape& local) const {
+    Shape groupCounts(Schedule schedule, const Grid& grid, int dims, const Shape& local) const {
         if (schedule == Schedule::Tasks)
             return {static_cast<size_t>(grid.size[0]), 1, 1};
         if (schedule == Schedule::Reduce)
@@ -78,6 +82,11 @@ private:
         if (schedule == Schedule::Separable)
             groups[2] =
                 std::min(divUp(static_cast<size_t>(computeUnits_) * 8, groups[0] * groups[1]), divUp(groups[2], 2));
+        // Tall columns spread their set-up over many voxels, but the device needs several waves of groups.
+        if (schedule == Schedule::Columns) {
+            const size_t perUnit = groups[0] * groups[1] * groups[2] * grid.batch / computeUnits_;
+            groups[dims - 1] = divUp(groups[dims - 1], static_cast<unsigned>(std::clamp<size_t>(perUnit / 64, 2, 32)));
+        }
         return groups;
     }
 

@@ -21,3 +21,6 @@ INLINE void gatherRun(GLOBAL const float* from, Index first, int count, Real* va
     from += first;
     UNROLL for (int k = 0; k < count; ++k) values[k] = from[k];
 }
+
+/// Other work items hide the wait. On an H200, prefetching made a turned volume slower.
+#define prefetchPixels(pixels, bytes, count, voxel)

@@ -30,12 +30,15 @@ INLINE Real loadPixel(GLOBAL const uchar* pixels, int type, const Voxel at, int 
     return gatherPixel(pixels, type, at.offset * channels + channel);
 }
 
-INLINE void gatherPixelCorners(GLOBAL const uchar* pixels, int type, int channels, int channel, int count, Index first,
-                               const int* step, Real* corners) {
-    UNROLL for (int row = 0; row < 1 << (DIM - 1); ++row) {
-        const Offset index = (first + (row & 1) * step[1] + (row >> 1) * step[2]) * channels + channel;
-        corners[2 * row] = gatherPixel(pixels, type, index);
-        corners[2 * row + 1] = gatherPixel(pixels, type, index + step[0] * channels);
+#define FOR_EACH_OF_GROUP(k, count) UNROLL for (int k = 0; k < CHANNEL_GROUP; ++k) if (k < (count))
+
+INLINE void gatherPixelCorners(GLOBAL const uchar* pixels, int type, int channels, int channel, int count, int voxels,
+                               Index first, const int* step, Real* corners) {
+    UNROLL for (int corner = 0; corner < 1 << DIM; ++corner) {
+        const int row = first + (corner >> 1 & 1) * step[1] + (corner >> 2) * step[2];
+        const Offset index = (Offset)(row * channels + channel) + (corner & 1) * step[0] * channels;
+        FOR_EACH_OF_GROUP(k, count)
+            corners[(k << DIM) + corner] = gatherPixel(pixels, type, index + k);
     }
 }
 
@@ -61,6 +64,12 @@ INLINE void storePixel(GLOBAL uchar* pixels, int type, const Voxel at, int chann
     case PIXEL_UINT64: ((GLOBAL ulong*)pixels)[index] = convert_ulong_sat_rte(number); break;
     default: ((GLOBAL float*)pixels)[index] = value;
     }
+}
+
+INLINE void storePixels(GLOBAL uchar* pixels, int type, const Voxel at, int channels, int channel, int count,
+                        const Real* values) {
+    FOR_EACH_OF_GROUP(k, count)
+        storePixel(pixels, type, at, channels, channel + k, values[k]);
 }
 
 INLINE Bits gatherWord(GLOBAL const uchar* pixels, int bytes, Index voxel, int words, int word) {

@@ -20,6 +20,7 @@ typedef long Offset;
 #include "compute/abi.h"
 #include "compute/opencl/lanes.h"
 #include "compute/opencl/map.h"
+#include "compute/opencl/columns.h"
 #include "compute/opencl/memory.h"
 #include "compute/opencl/pixels.h"
 #include "compute/opencl/reduce.h"
