@@ -10,10 +10,9 @@ namespace {
 
 template <typename Function>
 Function* pluginFunction(const char* name) {
-    static void* const plugin = dlopen("libopencv_oclreg_imgcodecs.so", RTLD_LAZY);
+    void* const plugin = dlopen("libopencv_oclreg_imgcodecs.so", RTLD_LAZY); // Never closed, so it loads once.
     if (plugin == nullptr)
-        fail("photographs other than PNG and JPEG need OpenCV's imgcodecs, and libopencv_oclreg_imgcodecs.so is "
-             "not built or cannot be loaded");
+        fail(std::string("photographs other than PNG and JPEG need OpenCV's imgcodecs: ") + dlerror());
     return reinterpret_cast<Function*>(dlsym(plugin, name));
 }
 
