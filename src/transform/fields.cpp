@@ -1,9 +1,9 @@
 #include "transform/fields.hpp"
 
 #include "transform/flatten.cl.hpp"
+#include "transform/inverse_guesses.hpp"
 #include "transform/invert.cl.hpp"
 #include "transform/kernel_chain.hpp"
-#include "transform/linear_part.hpp"
 
 #include <cfloat>
 
@@ -45,8 +45,8 @@ Inversion invertOnGrid(const Engine& engine, const Transform& transform, const G
     const Image field(grid, PixelType::Float32, grid.dims), residuals(grid, PixelType::Float32);
     requireDims(transform, grid.dims, "grid");
     // The sources lie around the guess for the middle of the grid, which may be far from the grid itself.
-    const Transform guess = invertLinear(linearPart(transform), grid.dims);
-    const Vec3d offset = guess.map(grid.center()) - grid.center();
+    const InverseGuesses guesses(transform);
+    const Vec3d offset = guesses.within.map(grid.center()) - grid.center();
     const Matx44d from = shiftBy(offset) * grid.indexToWorld();
     Matx44d toWorld = from;
     for (int axis = 0; axis < 3; ++axis)
@@ -54,10 +54,12 @@ Inversion invertOnGrid(const Engine& engine, const Transform& transform, const G
     // A thousandth of a voxel, unless floats cannot tell that on so large a grid.
     const float tolerance = std::max(1e-3f, 4 * FLT_EPSILON * static_cast<float>(norm(grid.size, NORM_INF)));
 
+    const auto start = [&](const Transform& guess) {
+        return toLinearMap(invertAffine(from) * guess.matrix() * grid.indexToWorld());
+    };
     const KernelChain chain(engine, ChainPlan(transform, from, grid.worldToIndex(), false));
     chain.run(Schedule::Map, {programs::invert, "invertChain", grid.dims}, gridOf(grid), engine.output(field),
-              engine.output(residuals), toLinearMap(invertAffine(from) * guess.matrix() * grid.indexToWorld()),
-              toLinearMap(toWorld), tolerance);
+              engine.output(residuals), start(guesses.within), start(guesses.beyond), toLinearMap(toWorld), tolerance);
     const Mat misses = residuals.mat();
     return {Transform::field(field), residuals, norm(misses, NORM_INF), mean(misses)[0]};
 }

@@ -51,19 +51,19 @@ INLINE void descend(const Route* route, int flags, const Real* target, Scalar en
 }
 
 /// Writes the point and its miss. A displacement ends with a jump, so a target may have one source within it and one
-/// beyond. The extended mapping finds the first; only where that fails is the second sought.
-INLINE void findSource(const Route* route, const Real* target, const Real* guess, Scalar tolerance, Real* point,
+/// beyond. The extended mapping finds the first, from guesses[0]; only where that fails is the second sought.
+INLINE void findSource(const Route* route, const Real* target, Real guesses[2][DIM], Scalar tolerance, Real* point,
                        Real* miss) {
     const Scalar enough = tolerance * tolerance;
     Real least = splat(INFINITY);
     FOR_EACH_AXIS(axis) {
-        point[axis] = guess[axis];
+        point[axis] = guesses[1][axis];
         miss[axis] = least;
     }
     for (int attempt = 0; attempt < 2 && anyLane(least > 100.0f * enough); ++attempt) {
         Real candidate[DIM], off[DIM];
         FOR_EACH_AXIS(axis)
-            candidate[axis] = guess[axis];
+            candidate[axis] = attempt == 0 ? guesses[0][axis] : guesses[1][axis];
         descend(route, attempt == 0 ? EXTENDED : 0, target, enough, candidate);
         Trace trace;
         follow(route, candidate, 0, &trace);

@@ -2,14 +2,15 @@
 #include "transform/inverse.h"
 
 /// The chain ends in the grid's index space, and starts in that space moved by the last column of `toWorld`.
-KERNEL void invertChain(GRID, OUT(uchar) field, OUT(float) residuals, LinearMap start, LinearMap toWorld,
-                        float tolerance, CHAIN) {
+KERNEL void invertChain(GRID, OUT(uchar) field, OUT(float) residuals, LinearMap within, LinearMap beyond,
+                        LinearMap toWorld, float tolerance, CHAIN) {
     const Route route = ROUTE;
     FOR_EACH_VOXEL(at) {
-        Real target[DIM], guess[DIM], source[DIM], miss[DIM], worldMiss[DIM];
+        Real target[DIM], guesses[2][DIM], source[DIM], miss[DIM], worldMiss[DIM];
         indicesOf(at, target);
-        applyProjective(&start, target, guess);
-        findSource(&route, target, guess, tolerance, source, miss);
+        applyProjective(&within, target, guesses[0]);
+        applyProjective(&beyond, target, guesses[1]);
+        findSource(&route, target, guesses, tolerance, source, miss);
         FOR_EACH_AXIS(axis) {
             source[axis] -= target[axis];
             worldMiss[axis] = splat(0.0f);

@@ -1,6 +1,6 @@
 // Linear transforms: their constructors, products and inverses.
 #include "transform/chain_plan.hpp"
-#include "transform/linear_part.hpp"
+#include "transform/inverse_guesses.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -33,13 +33,62 @@ Transform linearTransform(Transform::Kind kind, int dims, const Matx44d& matrix)
     return Transform(impl);
 }
 
+/// The 3 x 3 matrix of a homography, or the linear part of an affine transform.
+Matx33d squareOf(const Matx44d& matrix) {
+    Matx33d square = matrix.get_minor<3, 3>(0, 0);
+    if (!isAffine(matrix))
+        for (int k = 0; k < 9; ++k)
+            square.val[k] = matrix(PLANAR_AXES[k / 3], PLANAR_AXES[k % 3]);
+    return square;
+}
+
 /// Whether the determinant is more than the rounding error of its terms, a test that no scaling of an axis changes.
-bool isInvertible(const Matx33d& m) {
+bool isInvertible(const Matx44d& matrix) {
+    const Matx33d m = squareOf(matrix);
     double terms = 0;
     for (int k = 0; k < 3; ++k)
         terms += std::abs(m(0, k)) *
                  (std::abs(m(1, (k + 1) % 3) * m(2, (k + 2) % 3)) + std::abs(m(1, (k + 2) % 3) * m(2, (k + 1) % 3)));
     return std::abs(determinant(m)) > 1e-13 * terms;
+}
+
+Transform invertLinear(const Matx44d& matrix, int dims) {
+    if (!isInvertible(matrix))
+        CV_Error(Error::StsBadArg, "the transform's matrix is singular, so it has no inverse");
+    return isAffine(matrix) ? Transform::affine(dims, detail::invertAffine(matrix))
+                            : Transform::homography(squareOf(matrix).inv());
+}
+
+/// The affine fit to a field or a B-spline on a lattice within its edges. The identity if it is not finite there.
+Matx44d nearestAffine(const Transform& transform) {
+    constexpr int side = 6;
+    const Geometry grid = transform.vectors().geometry();
+    const double margin = transform.kind() == Transform::Kind::Field ? -0.5 : (transform.order() - 1) / 2.0;
+    std::vector<Vec3d> points;
+    for (int k = 0; k < side * side * (grid.dims == 3 ? side : 1); ++k) {
+        Vec4d index(0, 0, 0, 1);
+        for (int axis = 0, rest = k; axis < grid.dims; ++axis, rest /= side)
+            index[axis] = margin + (grid.size[axis] - 1 - 2 * margin) * (rest % side + 0.5) / side;
+        const Vec4d world = grid.indexToWorld() * index;
+        points.emplace_back(world[0], world[1], world[2]);
+    }
+    const std::vector<Vec3d> mapped = transform.mapPoints(points);
+    return checkRange(mapped) ? fitLandmarks(LandmarkModel::Affine, grid.dims, points, mapped).matrix()
+                              : Matx44d::eye();
+}
+
+/// The matrix of a linear transform. Displacements count as their nearestAffine() if `fitted`, or else not at all.
+Matx44d linearPart(const Transform& transform, bool fitted) {
+    const Transform::Impl& impl = transform.impl();
+    Matx44d matrix = fitted && !transform.vectors().empty() ? nearestAffine(transform) : impl.matrix;
+    for (const Transform& part : impl.parts) {
+        const Matx44d next = linearPart(part, fitted);
+        if (impl.kind == Transform::Kind::Composition)
+            matrix = next * matrix;
+        else if (isAffine(next))
+            matrix += next - Matx44d::eye();
+    }
+    return matrix;
 }
 
 } // namespace
@@ -96,7 +145,7 @@ Transform Transform::homography(const Matx33d& matrix) {
 bool Transform::isLinear() const {
     // A sum of homographies is not a homography.
     const auto fits = [&](const Transform& part) {
-        return part.isLinear() && (kind() != Kind::Sum || isAffine(detail::linearPart(part)));
+        return part.isLinear() && (kind() != Kind::Sum || isAffine(linearPart(part, false)));
     };
     return impl_->vectors.empty() && std::all_of(impl_->parts.begin(), impl_->parts.end(), fits);
 }
@@ -104,39 +153,19 @@ bool Transform::isLinear() const {
 Matx44d Transform::matrix() const {
     if (!isLinear())
         CV_Error(Error::StsBadArg, "the transform is not linear, so it has no matrix");
-    return detail::linearPart(*this);
+    return linearPart(*this, false);
 }
 
 Transform Transform::inverse() const {
     if (!isLinear())
         CV_Error(Error::StsBadArg, "the transform is not linear: use invert() with a grid, or inverseMapPoints()");
-    return dims() == 0 ? *this : detail::invertLinear(matrix(), dims());
+    return dims() == 0 ? *this : invertLinear(matrix(), dims());
 }
 
-namespace detail {
-
-Matx44d linearPart(const Transform& transform) {
-    const Transform::Impl& impl = transform.impl();
-    Matx44d matrix = impl.matrix;
-    for (const Transform& part : impl.parts) {
-        const Matx44d next = linearPart(part);
-        if (impl.kind == Transform::Kind::Composition)
-            matrix = next * matrix;
-        else if (isAffine(next))
-            matrix += next - Matx44d::eye();
-    }
-    return matrix;
+detail::InverseGuesses::InverseGuesses(const Transform& transform)
+    : beyond(invertLinear(linearPart(transform, false), std::max(transform.dims(), 2))) {
+    const Matx44d fitted = linearPart(transform, true);
+    within = isInvertible(fitted) ? invertLinear(fitted, beyond.dims()) : beyond;
 }
 
-Transform invertLinear(const Matx44d& matrix, int dims) {
-    Matx33d square = matrix.get_minor<3, 3>(0, 0);
-    if (!isAffine(matrix))
-        for (int k = 0; k < 9; ++k)
-            square.val[k] = matrix(PLANAR_AXES[k / 3], PLANAR_AXES[k % 3]);
-    if (!isInvertible(square))
-        CV_Error(Error::StsBadArg, "the transform's matrix is singular, so it has no inverse");
-    return isAffine(matrix) ? Transform::affine(dims, invertAffine(matrix)) : Transform::homography(square.inv());
-}
-
-} // namespace detail
 } // namespace cv::oclreg

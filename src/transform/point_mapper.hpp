@@ -11,8 +11,9 @@ public:
     virtual ~PointMapper() = default;
     virtual Vec3d map(const Vec3d& point) const = 0;
     virtual Matx33d jacobian(const Vec3d& point) const = 0;
-    /// Turns `point` from a guess into the point that maps to `target`, and returns the distance by which it misses.
-    virtual double findSource(const Vec3d& target, double tolerance, Vec3d& point) const = 0;
+    /// Finds the point that maps to `target`, as inverse.h does, and returns the distance by which it misses.
+    virtual double findSource(const Vec3d& target, const Vec3d& within, const Vec3d& beyond, double tolerance,
+                              Vec3d& point) const = 0;
 };
 
 template <int dims>

@@ -72,11 +72,15 @@ public:
         return matrix;
     }
 
-    double findSource(const Vec3d& target, double tolerance, Vec3d& point) const override {
+    double findSource(const Vec3d& target, const Vec3d& within, const Vec3d& beyond, double tolerance,
+                      Vec3d& point) const override {
         const Route way = route();
-        const Vec3d guess = point;
+        double guesses[2][DIM];
+        std::copy_n(within.val, DIM, guesses[0]);
+        std::copy_n(beyond.val, DIM, guesses[1]);
+        point = target;
         Vec3d miss;
-        precise::findSource(&way, target.val, guess.val, tolerance, point.val, miss.val);
+        precise::findSource(&way, target.val, guesses, tolerance, point.val, miss.val);
         return norm(miss);
     }
 

@@ -1,5 +1,5 @@
 // Points through a transform, in both directions.
-#include "transform/linear_part.hpp"
+#include "transform/inverse_guesses.hpp"
 #include "transform/point_mapper.hpp"
 
 #include <opencv2/core/utility.hpp>
@@ -42,12 +42,14 @@ std::vector<Vec3d> Transform::inverseMapPoints(const std::vector<Vec3d>& points,
     residuals.assign(points.size(), 0);
     if (isLinear())
         return inverse().mapPoints(points);
-    std::vector<Vec3d> sources = detail::invertLinear(detail::linearPart(*this), dims()).mapPoints(points);
+    const detail::InverseGuesses guesses(*this);
+    const std::vector<Vec3d> within = guesses.within.mapPoints(points), beyond = guesses.beyond.mapPoints(points);
     const auto mapper = mapperOf(*this);
+    std::vector<Vec3d> sources(points.size());
     forEachPoint(points.size(), [&](size_t k) {
         // Relative to the numbers at hand, so that the unit of length does not matter.
-        const double tolerance = 1e-11 * (norm(points[k]) + norm(sources[k]) + norm(mapper->map(sources[k])));
-        residuals[k] = mapper->findSource(points[k], tolerance, sources[k]);
+        const double tolerance = 1e-11 * (norm(points[k]) + norm(within[k]) + norm(mapper->map(within[k])));
+        residuals[k] = mapper->findSource(points[k], within[k], beyond[k], tolerance, sources[k]);
     });
     return sources;
 }

@@ -69,6 +69,18 @@ TEST_P(TransformOnGrid, InverseOfStrongSwirlMakesRoundTrips) {
     }
 }
 
+TEST_P(TransformOnGrid, InverseOfAFieldThatHoldsAFarPose) {
+    const Geometry nodes = obliqueGrid(3, {30, 28, 20}, 70, 0.2);
+    const Transform far = Transform::euler(3, angles(3, 2.5), Vec3d(500, 0, 0), middle(3));
+    const Transform transform = Transform::field(toField(Transform::compose({swirl(nodes, 1), far}), nodes, "cpu"));
+    Geometry grid = obliqueGrid(3, {17, 9, 8}, 35, -0.3);
+    grid.origin[0] += 500;
+    const Inversion inverse = invert(transform, grid, GetParam());
+    EXPECT_LT(inverse.maxResidual, 0.01);
+    for (const Vec3d& source : inverse.transform.mapPoints(voxelsOf(grid)))
+        ASSERT_LT(cv::norm(source - middle(3)), 35);
+}
+
 TEST_P(TransformOnGrid, InverseReportsVoxelsThatNothingReaches) {
     const Geometry grid(Size(20, 10));
     const auto shift = [](const Vec3d&, int channel) { return channel == 0 ? 3 : 0; };

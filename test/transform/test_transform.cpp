@@ -88,6 +88,29 @@ TEST(Transform, PointThatLeavesItsFieldComesBack) {
         EXPECT_POINT(back[k], points[k], 1e-6);
 }
 
+TEST(Transform, StrongRandomDeformationsMakeRoundTrips) {
+    for (const int dims : {2, 3}) {
+        // Many small steps of one flow, which is at rest near the edge: large moves, but no fold.
+        const Geometry grid = obliqueGrid(dims, {60, 60, 60}, 60, 0);
+        RNG random(dims);
+        const Transform step = Transform::bspline(
+            imageOf(obliqueGrid(dims, {13, 13, 13}, 78, 0), PixelType::Float32, dims, [&](const Vec3d& point, int) {
+                return cv::norm(point - middle(dims), NORM_INF) < 20 ? random.uniform(-0.6, 0.6) : 0;
+            }));
+        const Transform transform =
+            Transform::field(toField(Transform::compose(std::vector<Transform>(20, step)), grid));
+        double least = 0, most = 0;
+        minMaxIdx(jacobianDeterminant(transform, grid).mat(), &least, &most);
+        ASSERT_TRUE(least > 0 && least < 0.25 && most > 3) << least << " to " << most;
+
+        const std::vector<Vec3d> points = scatter(dims, 20000, 28, 3);
+        std::vector<double> residuals;
+        const std::vector<Vec3d> back = transform.inverseMapPoints(transform.mapPoints(points), residuals);
+        EXPECT_LT(cv::norm(back, points, NORM_INF), 1e-4);
+        EXPECT_LT(invert(transform, grid).maxResidual, 0.011);
+    }
+}
+
 TEST(Transform, LinearChainsInvertExactly) {
     const Transform added = Transform::sum({rigid(2), Transform::similarity(2, 1e-3, {})});
     for (const Transform& transform : {added, Transform::compose({rigid(2), homography()})}) {
