@@ -4,6 +4,7 @@ add_executable(oclreg main.cpp register.cpp warp.cpp points.cpp devices.cpp mapp
 target_include_directories(oclreg PRIVATE ../src)
 target_compile_definitions(oclreg PRIVATE OCLREG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(oclreg PRIVATE opencv_oclreg_io CLI11::CLI11 Threads::Threads)
+oclreg_configure_target(oclreg)
 
 add_executable(oclreg_demo demo.cpp)
 target_link_libraries(oclreg_demo PRIVATE opencv_oclreg_io)

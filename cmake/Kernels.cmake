@@ -27,7 +27,7 @@ function(oclreg_add_kernels target)
         foreach(dim 2 3)
           list(APPEND outputs "${out}/${file}.${isa}.${dim}d.cpp")
           set_source_files_properties("${out}/${file}.${isa}.${dim}d.cpp" PROPERTIES
-            COMPILE_OPTIONS "${flags_${isa}};-fno-math-errno;-ffp-contract=fast;-Wno-psabi")
+            COMPILE_OPTIONS "${flags_${isa}};$<$<CONFIG:Release>:-O3>;-fno-math-errno;-ffp-contract=fast;-Wno-psabi")
         endforeach()
       endforeach()
     endif()

@@ -1,11 +1,25 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "_driver.cpp$")
+# oclreg_add_test_program(<name> <library under test> <source>...)
+function(oclreg_add_test_program name library)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE
+    "${PROJECT_SOURCE_DIR}/test" "${PROJECT_SOURCE_DIR}/src" "${OCLREG_OPENCL_HEADERS}")
+  target_compile_definitions(${name} PRIVATE OCLREG_STANDALONE)
+  target_link_libraries(${name} PRIVATE ${library} opencv_imgproc GTest::gtest Threads::Threads)
+  oclreg_configure_target(${name})
+endfunction()
+
+function(oclreg_add_export_test library)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    add_test(NAME ${library}_exports
+      COMMAND sh "${PROJECT_SOURCE_DIR}/test/check_exports.sh" "${CMAKE_NM}" $<TARGET_FILE:${library}>)
+  endif()
+endfunction()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS test_*.cpp)
+oclreg_add_test_program(opencv_test_oclreg opencv_oclreg ${sources})
+oclreg_add_export_test(opencv_oclreg)
 add_executable(filter_driver python/filter_driver.cpp)
 target_link_libraries(filter_driver PRIVATE opencv_oclreg)
-add_executable(opencv_test_oclreg ${sources})
-target_include_directories(opencv_test_oclreg PRIVATE . ../src "${OCLREG_OPENCL_HEADERS}")
-target_compile_definitions(opencv_test_oclreg PRIVATE OCLREG_STANDALONE)
-target_link_libraries(opencv_test_oclreg PRIVATE opencv_oclreg opencv_imgproc GTest::gtest Threads::Threads)
 
 # oclreg_add_test_run(<name> <gtest filter> [<VARIABLE=value>...])
 function(oclreg_add_test_run name filter)
@@ -13,11 +27,13 @@ function(oclreg_add_test_run name filter)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}")
 endfunction()
 
+set(cpu_only OPENCV_OPENCL_RUNTIME=disabled OCLREG_TEST_REQUIRE_OPENCL=0)
+
 # Everything runs on the CPU path and the strongest OpenCL device, and again with OpenCL off.
 if(OCLREG_OPENCV_HAS_OPENCL)
   find_file(OCLREG_POCL_ICD pocl.icd PATHS /etc/OpenCL/vendors)
   find_file(OCLREG_OCLGRIND_ICD liboclgrind-rt-icd.so PATHS /usr/lib /usr/local/lib PATH_SUFFIXES oclgrind)
-  oclreg_add_test_run(opencv_test_oclreg_disabled "*" OPENCV_OPENCL_RUNTIME=disabled OCLREG_TEST_REQUIRE_OPENCL=0)
+  oclreg_add_test_run(opencv_test_oclreg_disabled "*" ${cpu_only})
 endif()
 set(required OCLREG_TEST_REQUIRE_OPENCL=1)
 if(NOT OCLREG_POCL_ICD)
@@ -40,6 +56,14 @@ else()
   oclreg_expect_reason(no_loader "OPENCV_OPENCL_RUNTIME=${nothing}/libOpenCL.so" "loader .* cannot be loaded")
   oclreg_expect_reason(no_vendor_file "OCL_ICD_VENDORS=${nothing}" "no OpenCL vendor file in")
   oclreg_expect_reason(disabled OPENCV_OPENCL_DEVICE=disabled "disabled by OPENCV_OPENCL_DEVICE")
+endif()
+
+# The kernels of older processors, with the newer instruction sets hidden from OpenCV.
+if("avx2" IN_LIST OCLREG_CPU_TARGETS AND "avx512" IN_LIST OCLREG_CPU_TARGETS)
+  oclreg_add_test_run(opencv_test_oclreg_avx2 "*" ${cpu_only} OPENCV_CPU_DISABLE=AVX512-SKX)
+endif()
+if("avx2" IN_LIST OCLREG_CPU_TARGETS AND "baseline" IN_LIST OCLREG_CPU_TARGETS)
+  oclreg_add_test_run(opencv_test_oclreg_baseline "*" ${cpu_only} OPENCV_CPU_DISABLE=AVX512-SKX,AVX2)
 endif()
 
 # PoCL accepts buffers of other contexts. Oclgrind keeps contexts apart, and reports every invalid access.
