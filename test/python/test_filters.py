@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 import SimpleITK as sitk
-from driver import call  # noqa: F401
 
 SIZES = [(53, 38, 21), (4, 5, 4), (1300, 41)]
 

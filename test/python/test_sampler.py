@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from driver import call  # noqa: F401
 
 torch = pytest.importorskip("torch")
 
