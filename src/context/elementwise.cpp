@@ -18,8 +18,9 @@ class ElementwiseKernel {
 public:
     /// The first operand is written. An empty one is passed as a null pointer.
     ElementwiseKernel(const char* name, const std::string& options, std::vector<UMat> operands)
-        : context_(ownerOf(operands[0])), launcher_(context_, "elementwise", sources::elementwise, options, name),
-          operands_(std::move(operands)), nextArgument_(1 + 2 * static_cast<int>(operands_.size())) {}
+        : context_(oclreg::ownerOf(operands[0])),
+          launcher_(context_, "elementwise", sources::elementwise, options, name), operands_(std::move(operands)),
+          nextArgument_(1 + 2 * static_cast<int>(operands_.size())) {}
 
     template <class Value>
     void add(const Value& value) {
@@ -96,7 +97,7 @@ void fillOnDevice(const UMat& dst, const Scalar& value, const UMat& mask) {
 
 void convertOnDevice(const UMat& src, const UMat& dst, double alpha, double beta) {
     const auto either = [&](int depth) { return src.depth() == depth || dst.depth() == depth; };
-    const ocl::Device device = ownerOf(dst).getDevice();
+    const ocl::Device device = oclreg::ownerOf(dst).getDevice();
     const bool hasDoubles = device.doubleFPConfig() != 0;
     if (either(CV_64F) && !hasDoubles)
         CV_Error(Error::OpenCLDoubleNotSupported, device.name() + " cannot convert CV_64F: it has no double precision");

@@ -14,7 +14,8 @@ namespace {
 
 std::atomic<size_t>& ownedBytes(cl_device_id device) {
     static std::mutex mutex;
-    static auto* const counters = new std::map<cl_device_id, std::atomic<size_t>>; // Never destroyed: static UMats may outlive it.
+    static auto* const counters =
+        new std::map<cl_device_id, std::atomic<size_t>>; // Never destroyed: static UMats may outlive it.
     const std::lock_guard lock(mutex);
     return counters->try_emplace(device, 0).first->second;
 }
@@ -40,7 +41,8 @@ void setOwner(UMatData* data, const ExecutionContext& owner) {
     }
     std::atomic<size_t>& counter = ownedBytes(deviceOf(owner));
     counter += data->size;
-    data->allocatorContext = {data->allocatorContext.get(), OwnerRecord{data->allocatorContext, owner, counter, data->size}};
+    data->allocatorContext = {data->allocatorContext.get(),
+                              OwnerRecord{data->allocatorContext, owner, counter, data->size}};
     data->currAllocator = owningAllocator();
 }
 

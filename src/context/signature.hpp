@@ -19,7 +19,8 @@ Number numberOfDepth(int depth);
 std::string nameOfNumber(const Number& number);
 
 /// The names of the integers that describe an array: its offset, 3 steps and 4 sizes, innermost first.
-constexpr std::array companionSuffixes = {"_offset", "_step", "_slice_step", "_frame_step", "_cols", "_rows", "_slices", "_frames"};
+constexpr std::array companionSuffixes = {"_offset", "_step", "_slice_step", "_frame_step",
+                                          "_cols",   "_rows", "_slices",     "_frames"};
 constexpr size_t companionCount = companionSuffixes.size();
 
 inline bool isInteger(const Number& number) {
@@ -34,8 +35,8 @@ struct Parameter {
     Kind kind = Kind::Value;
     Number number; ///< The value, or what a pointer points to. Unknown for `void`, typedefs and structs.
     int textureDims = 0;
-    bool isConstant = false; ///< In the `constant` address space.
-    bool isWritten = false;  ///< Whether the kernel may write through it.
+    bool isConstant = false;                                      ///< In the `constant` address space.
+    bool isWritten = false;                                       ///< Whether the kernel may write through it.
     std::array<std::optional<size_t>, companionCount> companions; ///< The indices of those that are declared.
 };
 

@@ -169,7 +169,7 @@ TEST_F(ContextOwnership, GuardsStockFunctions) {
     moveTo(foreign, b);
     UMat shifted;
     requireCurrent({local, foreign, shifted});
-    add(foreign, local, foreign);
+    cv::add(foreign, local, foreign);
     EXPECT_TRUE(holds(foreign, floats() * 2 + 1));
     warpAffine(local, shifted, Matx23d(1, 0, 2, 0, 1, 3), local.size(), INTER_NEAREST);
     EXPECT_TRUE(holds(shifted(Rect(2, 3, 22, 13)), floats()(Rect(0, 0, 22, 13))));

@@ -84,7 +84,9 @@ def make_transform(kind, source, grid):
 
         return ["-t", "homography.txt"], tabulated(project, grid)
     if kind in ("composed", "added"):
-        flags, parts = zip(*(make_transform(part, source, grid) for part in ("bspline3", "euler", "field")), strict=True)
+        flags, parts = zip(
+            *(make_transform(part, source, grid) for part in ("bspline3", "euler", "field")), strict=True
+        )
         arguments = [flag for pair in flags for flag in pair]
         if kind == "composed":
             return arguments, sitk.CompositeTransform(parts[::-1])

@@ -59,7 +59,7 @@ TEST(Pyramid, NamesBadSchedules) {
     PyramidOptions options;
     options.levels = 0;
     EXPECT_CV_ERROR(pyramid(src, options), "1 to 31 levels, not 0");
-    options.factors = {{2, 0, 1}};
+    options.factors.assign(1, Vec3i(2, 0, 1));
     EXPECT_CV_ERROR(pyramid(src, options), "factor along y is 0");
     options.sigmas.resize(2);
     EXPECT_CV_ERROR(pyramid(src, options), "factors for 1 levels, but sigmas for 2");

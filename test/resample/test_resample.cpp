@@ -10,7 +10,7 @@ using namespace examples;
 
 class Resample : public testing::TestWithParam<std::string> {
 protected:
-    static ResampleOptions with(Interpolation interpolation, int order = 3) {
+    ResampleOptions with(Interpolation interpolation, int order = 3) const {
         ResampleOptions options;
         options.interpolation = interpolation;
         options.splineOrder = order;
