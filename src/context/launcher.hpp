@@ -12,6 +12,10 @@ namespace cv::oclreg::detail {
 /// How many kernels this process has enqueued through the module.
 CV_EXPORTS size_t launchCount();
 
+/// The most bytes that owned buffers have taken on any one device, at any allocation since the last reset.
+CV_EXPORTS size_t peakDeviceBytes();
+CV_EXPORTS void resetPeakDeviceBytes();
+
 /// One kernel in one execution context, with arguments by position. Not for two threads at once.
 class CV_EXPORTS Launcher {
 public:

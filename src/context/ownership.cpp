@@ -1,5 +1,6 @@
 #include "context/ownership.hpp"
 
+#include "context/launcher.hpp"
 #include "context/queues.hpp"
 #include "context/selection.hpp"
 
@@ -11,6 +12,8 @@
 namespace cv::oclreg {
 namespace detail {
 namespace {
+
+std::atomic<size_t> peakBytes{0};
 
 std::atomic<size_t>& ownedBytes(cl_device_id device) {
     static std::mutex mutex;
@@ -40,7 +43,9 @@ void setOwner(UMatData* data, const ExecutionContext& owner) {
         return;
     }
     std::atomic<size_t>& counter = ownedBytes(deviceOf(owner));
-    counter += data->size;
+    const size_t owned = counter += data->size;
+    for (size_t peak = peakBytes; peak < owned && !peakBytes.compare_exchange_weak(peak, owned);) {
+    }
     data->allocatorContext = {data->allocatorContext.get(),
                               OwnerRecord{data->allocatorContext, owner, counter, data->size}};
     data->currAllocator = owningAllocator();
@@ -48,6 +53,14 @@ void setOwner(UMatData* data, const ExecutionContext& owner) {
 
 size_t bytesOwnedOn(cl_device_id device) {
     return ownedBytes(device);
+}
+
+size_t peakDeviceBytes() {
+    return peakBytes;
+}
+
+void resetPeakDeviceBytes() {
+    peakBytes = 0;
 }
 
 const ExecutionContext* recordedOwner(const UMatData* data) {
