@@ -1,5 +1,6 @@
 // Registers the pairs of a cases.csv, and prints accuracy, time and memory in one table.
 #include "choices.hpp"
+#include "context/launcher.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -171,7 +172,7 @@ Image freshCopy(const Image& image) {
 
 void printStages(const RegistrationResult& result) {
     for (const StageReport& stage : result.stages)
-        std::printf("    %-12s %-20s %d levels %4d iterations  cost %10.5f to %10.5f  %-15s %8.4f s\n",
+        std::printf("    %-12s %-25s %d levels %4d iterations  cost %10.5f to %10.5f  %-15s %8.4f s\n",
                     stage.name.c_str(), stage.metric.c_str(), stage.levels, stage.iterations, stage.initialCost,
                     stage.finalCost, nameOf(stage.stopReason).c_str(), stage.seconds);
     std::printf("    Jacobian %.3f to %.3f. %s\n", result.minJacobian, result.maxJacobian, result.reason.c_str());
@@ -188,11 +189,13 @@ void runCase(const Case& pair, const Settings& settings) {
         result = RegistrationResult();
         const Image fixedCopy = freshCopy(fixed), movingCopy = freshCopy(moving);
         resetPeakHostMemory();
+        oclreg::detail::resetPeakDeviceBytes();
         const int64 start = getTickCount();
         result = registerImages(fixedCopy, movingCopy, options);
         seconds.push_back(static_cast<double>(getTickCount() - start) / getTickFrequency());
     }
     const double hostMegabytes = peakHostMegabytes();
+    const double deviceMegabytes = static_cast<double>(oclreg::detail::peakDeviceBytes()) / 1e6;
     std::sort(seconds.begin() + 1, seconds.end());
     const std::string warm = settings.repeat > 0 ? format("%.4f", seconds[1 + settings.repeat / 2]) : "-";
 
@@ -200,18 +203,19 @@ void runCase(const Case& pair, const Settings& settings) {
     if (!settings.fieldFolder.empty())
         writeImage((fs::path(settings.fieldFolder) / (pair.name + ".nii")).string(), field);
     const bool landmarks = pair.labels.empty();
-    std::printf("%-17s %-11s %-5s %8.4f %8.4f %-8s %8.3f %8s %8.0f  %s\n", pair.name.c_str(),
+    std::printf("%-17s %-11s %-5s %8.4f %8.4f %-8s %8.3f %8s %8.0f %9.0f  %s\n", pair.name.c_str(),
                 nameOf(pair.transform).c_str(), landmarks ? "error" : "dice",
                 landmarks ? landmarkError(pair, field) : meanDice(pair, field), foldedPercent(field),
-                nameOf(result.verdict).c_str(), seconds[0], warm.c_str(), hostMegabytes, result.device.c_str());
+                nameOf(result.verdict).c_str(), seconds[0], warm.c_str(), hostMegabytes, deviceMegabytes,
+                result.device.c_str());
     if (settings.stages)
         printStages(result);
 }
 
 int runCases(const Settings& settings) {
     const std::vector<Case> cases = readCases(settings);
-    std::printf("%-17s %-11s %-14s %8s %-8s %8s %8s %8s  %s\n", "case", "transform", "accuracy", "folded%", "verdict",
-                "first_s", "warm_s", "host_MB", "device");
+    std::printf("%-17s %-11s %-14s %8s %-8s %8s %8s %8s %9s  %s\n", "case", "transform", "accuracy", "folded%",
+                "verdict", "first_s", "warm_s", "host_MB", "device_MB", "device");
     int status = 0;
     for (const Case& pair : cases) {
         try {

@@ -174,6 +174,22 @@ def test_the_runner_scores_as_simpleitk_does(programs):
     assert float(rows[2][3]) == pytest.approx(dice, abs=1e-3)
 
 
+def test_an_opencl_device_is_named_and_its_memory_counted(oclreg, programs):
+    found = re.search(r"^opencl:0 +([^:(]+)", oclreg("devices").stdout, re.MULTILINE)
+    if found is None:
+        pytest.skip("no OpenCL device")
+    pair = Pair((400, 400))
+    oclreg("register", *pair.files, "-o", "out", "--transform", "rigid", "--device", "opencl")
+    assert found[1].strip() in report_of("out")["device"]
+    assert pair.error(load_chain("out")) < 0.1
+
+    points = ph.save_points("points.csv", pair.points)
+    header = "name,transform,fixed,moving,fixed_truth,moving_truth,labels\n"
+    Path("cases.csv").write_text(header + ",".join(["a", "rigid", *pair.files, points, points]))
+    table = subprocess.check_output([programs / "oclreg_cases", "cases.csv", "--device", "opencl"], text=True)
+    assert float(table.splitlines()[1].split()[9]) >= 1  # The two images alone take 1.3 MB.
+
+
 def test_the_demonstration_reduces_the_error(programs):
     scan = ph.save("scan.nii", ph.oblique(ph.texture((56, 64, 60)), (3, 3, 3)))
     said = subprocess.check_output([programs / "oclreg_demo", "out", scan], text=True)
