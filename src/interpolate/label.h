@@ -27,6 +27,11 @@ OUTLINED Index labelVoxel(GLOBAL const uchar* pixels, int bytes, int words, cons
                 if (other < corner)
                     same[corner][other] &= values[corner] == values[other];
     }
+    Mask uniform = splatIndex(-1);
+    UNROLLED_FOR(corner, CORNERS)
+        uniform &= same[corner][0];
+    if (!anyLane(uniform == 0))
+        return cell.first;
     // The last corner of each label collects the whole weight of that label.
     Index best = cell.first;
     Real greatest = splat(0.0f);

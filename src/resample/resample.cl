@@ -12,20 +12,9 @@ OUTLINED void mapAffinely(const LinearMap map, const Grid grid, const Run run, S
     }
 }
 
-/// The rest of the chain, after its head.
-OUTLINED void takeSteps(const Route* route, bool aligned, SplineColumn* spline, const Run run, Sample* samples) {
-    FOR_EACH_IN_RUN(k, run) {
-        Trace trace;
-        FOR_EACH_AXIS(axis)
-            trace.point[axis] = samples[k].point[axis];
-        if (aligned)
-            stepInColumn(route, spline, &trace);
-        else
-            takeFirstStep(route, 0, &trace);
-        takeOtherSteps(route, 0, &trace);
-        FOR_EACH_AXIS(axis)
-            samples[k].point[axis] = trace.point[axis];
-    }
+OUTLINED void mapFurther(const Route* route, bool aligned, SplineColumn* spline, const Run run, Sample* samples) {
+    FOR_EACH_IN_RUN(k, run)
+        takeSteps(route, aligned, spline, samples[k].point);
 }
 
 /// `aligned` says that transform/column.h applies.
@@ -49,7 +38,7 @@ KERNEL void resample(GRID, IN(uchar) src, OUT(uchar) dst, const Source source, i
         FOR_EACH_RUN(run, column, length) {
             mapAffinely(chain.head, grid, run, samples);
             if (route.firstOperation != STEP_NONE)
-                takeSteps(&route, VARIANT(aligned), &spline, run, samples);
+                mapFurther(&route, VARIANT(aligned), &spline, run, samples);
             applyBorders(source, VARIANT(edge), run, samples);
             if (VARIANT(method) <= METHOD_LABEL) {
                 chooseVoxels(src, source, layout, VARIANT(method), run, samples);

@@ -47,7 +47,7 @@ INLINE void advanceSplineColumn(Vectors vectors, const Grid grid, SplineColumn* 
 }
 
 /// As takeFirstStep(), for the voxels of a column in rising order.
-INLINE void stepInColumn(const Route* route, SplineColumn* column, Trace* trace) {
+OUTLINED void stepInColumn(const Route* route, SplineColumn* column, Trace* trace) {
     const Step* step = &route->chain->first;
     Support along;
     findSupport(3, step->grid.size[DIM - 1], trace->point[DIM - 1], false, &along);
@@ -61,4 +61,18 @@ INLINE void stepInColumn(const Route* route, SplineColumn* column, Trace* trace)
         FOR_EACH_AXIS(component)
             by.value[component] += along.weights[k] * column->planes[k][component];
     displace(step, &by, 0, trace);
+}
+
+/// All the steps after the head of a chain. `column` is used only if the chain is `aligned`.
+INLINE void takeSteps(const Route* route, bool aligned, SplineColumn* column, Real* point) {
+    Trace trace;
+    FOR_EACH_AXIS(axis)
+        trace.point[axis] = point[axis];
+    if (aligned)
+        stepInColumn(route, column, &trace);
+    else
+        takeFirstStep(route, 0, &trace);
+    takeOtherSteps(route, 0, &trace);
+    FOR_EACH_AXIS(axis)
+        point[axis] = trace.point[axis];
 }

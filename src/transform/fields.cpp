@@ -3,6 +3,7 @@
 #include "transform/flatten.cl.hpp"
 #include "transform/inverse_guesses.hpp"
 #include "transform/invert.cl.hpp"
+#include "transform/jacobian.cl.hpp"
 #include "transform/kernel_chain.hpp"
 
 #include <cfloat>
@@ -13,32 +14,6 @@ namespace {
 
 Matx44d shiftBy(const Vec3d& offset) {
     return Transform::translation(3, offset).matrix();
-}
-
-Image flatten(const Engine& engine, const Transform& transform, const Geometry& grid, bool determinant) {
-    Image result(grid, PixelType::Float32, determinant ? 1 : grid.dims);
-    requireDims(transform, grid.dims, "grid");
-    // World axes around the middle of the grid, where floats are densest.
-    const Matx44d centred = shiftBy(-grid.center()), toWorld = grid.indexToWorld();
-    const KernelChain chain(engine, ChainPlan(transform, toWorld, centred, true));
-    const auto perVolume = static_cast<float>(1 / cv::determinant(toWorld.get_minor<3, 3>(0, 0)));
-    chain.run(Schedule::Map, {programs::flatten, "flatten", grid.dims}, gridOf(grid), engine.output(result),
-              Variant{"determinant", determinant ? 1 : 0}, toLinearMap(centred * toWorld), perVolume);
-    return result;
-}
-
-Engine engineFor(const String& device, const Transform& transform, const Geometry& grid, double passes) {
-    return selectEngine(device, transform, Image(), static_cast<double>(grid.total()) * passes, 1);
-}
-
-} // namespace
-
-Image toField(const Engine& engine, const Transform& transform, const Geometry& grid) {
-    return flatten(engine, transform, grid, false);
-}
-
-Image jacobianDeterminant(const Engine& engine, const Transform& transform, const Geometry& grid) {
-    return flatten(engine, transform, grid, true);
 }
 
 Inversion invertOnGrid(const Engine& engine, const Transform& transform, const Geometry& grid) {
@@ -62,6 +37,32 @@ Inversion invertOnGrid(const Engine& engine, const Transform& transform, const G
               engine.output(residuals), start(guesses.within), start(guesses.beyond), toLinearMap(toWorld), tolerance);
     const Mat misses = residuals.mat();
     return {Transform::field(field), residuals, norm(misses, NORM_INF), mean(misses)[0]};
+}
+
+Engine engineFor(const String& device, const Transform& transform, const Geometry& grid, double passes) {
+    return selectEngine(device, transform, Image(), static_cast<double>(grid.total()) * passes, 1);
+}
+
+} // namespace
+
+Image toField(const Engine& engine, const Transform& transform, const Geometry& grid) {
+    Image field(grid, PixelType::Float32, grid.dims);
+    requireDims(transform, grid.dims, "grid");
+    // World axes around the middle of the grid, where floats are densest.
+    const Matx44d centred = shiftBy(-grid.center());
+    const ChainPlan plan(transform, grid.indexToWorld(), centred, true);
+    KernelChain(engine, plan)
+        .run(Schedule::Columns, {programs::flatten, "flatten", grid.dims}, gridOf(grid), engine.output(field),
+             toLinearMap(centred * grid.indexToWorld()), Variant{"aligned", plan.hasAlignedSpline(grid.dims) ? 1 : 0});
+    return field;
+}
+
+Image jacobianDeterminant(const Engine& engine, const Transform& transform, const Geometry& grid) {
+    Image result(grid, PixelType::Float32);
+    requireDims(transform, grid.dims, "grid");
+    KernelChain(engine, ChainPlan(transform, grid.indexToWorld(), grid.worldToIndex(), true))
+        .run(Schedule::Map, {programs::jacobian, "determinants", grid.dims}, gridOf(grid), engine.output(result));
+    return result;
 }
 
 } // namespace detail

@@ -8,7 +8,5 @@ namespace cv::oclreg::detail {
 
 CV_EXPORTS Image toField(const Engine& engine, const Transform& transform, const Geometry& grid);
 CV_EXPORTS Image jacobianDeterminant(const Engine& engine, const Transform& transform, const Geometry& grid);
-/// The inverse as a field, also of a linear transform.
-CV_EXPORTS Inversion invertOnGrid(const Engine& engine, const Transform& transform, const Geometry& grid);
 
 } // namespace cv::oclreg::detail

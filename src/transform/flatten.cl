@@ -1,21 +1,21 @@
-// A chain at the voxels of a grid: its displacements, or the determinant of its Jacobian.
-#include "transform/chain.h"
+// A chain's displacements at the voxels of a grid.
+#include "transform/column.h"
 
-/// `identity` takes a voxel to the space in which the chain ends.
-KERNEL void flatten(GRID, OUT(uchar) result, int determinant, LinearMap identity, float perVolume, CHAIN) {
+/// `identity` takes a voxel to the space in which the chain ends. `aligned` says that transform/column.h applies.
+KERNEL void flatten(GRID, OUT(uchar) field, LinearMap identity, int aligned, CHAIN) {
     const Route route = ROUTE;
-    FOR_EACH_VOXEL(at) {
-        Real voxel[DIM];
-        indicesOf(at, voxel);
-        Trace trace;
-        if (VARIANT(determinant)) {
-            follow(&route, voxel, WITH_JACOBIAN, &trace);
-            const Real volume = determinantOf(trace.jacobian[0], trace.jacobian[1], trace.jacobian[DIM - 1]);
-            storePixel(result, PIXEL_FLOAT32, at, 1, 0, volume * perVolume);
-        } else {
-            follow(&route, voxel, 0, &trace);
+    FOR_EACH_COLUMN(column, VARIANT(aligned)) {
+        SplineColumn spline;
+        if (VARIANT(aligned))
+            beginSplineColumn(&chain, voxelOfRun(grid, column, 0), &spline);
+        FOR_EACH_RUN(run, column, 1) {
+            const Voxel at = voxelOfRun(grid, run, 0);
+            Real voxel[DIM], point[DIM];
+            indicesOf(at, voxel);
+            applyAffine(&chain.head, voxel, point);
+            takeSteps(&route, VARIANT(aligned), &spline, point);
             FOR_EACH_AXIS(axis)
-                storePixel(result, PIXEL_FLOAT32, at, DIM, axis, trace.point[axis] - applyRow(identity.m[axis], voxel));
+                storePixel(field, PIXEL_FLOAT32, at, DIM, axis, point[axis] - applyRow(identity.m[axis], voxel));
         }
     }
 }

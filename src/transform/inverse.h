@@ -36,16 +36,19 @@ INLINE void descend(const Route* route, int flags, const Real* target, Scalar en
         follow(route, trial, flags | WITH_JACOBIAN, &trace);
         const Real square = squaredMiss(&trace, target, miss);
         newtonStep(&trace, miss, next);
-        // Taking a very short step even uphill carries a point over the kinks of a linear field.
-        const Mask taken = (square < atBase) | (length < 0x1p-10f), best = (square < least) & (least > enough);
+        // A point that no short step improves is caught at a kink or a small fold. It leaps, even uphill.
+        const Mask taken = square < atBase, caught = (taken == 0) & (length < 0x1p-8f),
+                   best = (square < least) & (least > enough);
         length = taken ? fmin(2.0f * length, 1.0f) : 0.25f * length;
-        atBase = taken ? square : atBase;
+        atBase = caught ? 1e30f : (taken ? square : atBase);
+        length = caught ? 0.5f : length;
         least = best ? square : least;
         FOR_EACH_AXIS(axis) {
             point[axis] = best ? trial[axis] : point[axis];
             base[axis] = taken ? trial[axis] : base[axis];
             step[axis] = taken ? next[axis] : step[axis];
-            trial[axis] = base[axis] + length * step[axis];
+            trial[axis] =
+                base[axis] + (caught ? miss[axis] * (0.5f + 0.5f * (float)(iteration & 3)) : length * step[axis]);
         }
     }
 }

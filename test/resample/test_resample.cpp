@@ -56,7 +56,11 @@ TEST_P(Resample, SplineAlongTheGridAgreesWithItsField) {
             const Transform transform =
                 Transform::compose({Transform::bspline(noise(lattice, PixelType::Float32, dims, -1, 1)), rigid(dims)});
             const Image src = noise(obliqueGrid(dims, {9, 9, 9}, 90, 0), PixelType::Float32, 1, 0, 1);
-            const Transform flat = Transform::field(toField(transform, grid, "cpu"));
+            const Transform flat =
+                Transform::field(imageOf(grid, PixelType::Float64, dims, [&](const Vec3d& point, int axis) {
+                    return (transform.map(point) - point)[axis];
+                }));
+            EXPECT_LT(cv::norm(tableOf(toField(transform, grid, GetParam())), tableOf(flat.vectors()), NORM_INF), 1e-4);
             EXPECT_LT(cv::norm(tableOf(resample(src, transform, grid, with(Interpolation::Linear))),
                                tableOf(resample(src, flat, grid, with(Interpolation::Linear))), NORM_INF),
                       1e-5);
