@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <functional>
 #include <opencv2/oclreg.hpp>
 
@@ -65,6 +66,8 @@ inline int run(int argc, char** argv, void (*onCpu)(const Session&), void (*onOp
         std::printf("# %s, OpenCV %s\n", ocl::Device::getDefault().name().c_str(), CV_VERSION);
         onOpenCL(session);
     } else {
+        if (const char* threads = std::getenv("OPENCV_FOR_THREADS_NUM")) // OpenCV ignores it under TBB.
+            setNumThreads(std::stoi(threads));
         std::printf("# CPU, %d threads, OpenCV %s\n", getNumThreads(), CV_VERSION);
         onCpu(session);
     }

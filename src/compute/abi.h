@@ -33,6 +33,9 @@ enum {
 /// OpenCL work groups are GROUP_X by GROUP_Y items, or a line of as many.
 enum { GROUP_X = 32, GROUP_Y = 8, GROUP_ITEMS = GROUP_X * GROUP_Y };
 
+/// The parts into which compute/slices.h cuts a list.
+enum { LIST_SLICES = 8 };
+
 /// Under Schedule::Bricks, a work item takes this many voxels along y.
 enum { BRICK_LAYERS = 4 };
 

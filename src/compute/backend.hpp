@@ -14,6 +14,8 @@ struct KernelId {
     const Program& program;
     const char* name;
     int dims;
+    int registers =
+        0; ///< If positive, a limit for each work item, which lets more of them run. NVIDIA's driver takes it.
 };
 
 /// An int argument that the kernel reads as VARIANT(name): a compile-time constant on OpenCL, a value on the CPU.

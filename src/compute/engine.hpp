@@ -18,6 +18,11 @@ inline Grid gridOfList(int count, int batch = 1) {
     return {{count, 1, 1}, batch};
 }
 
+/// One slice of a list, a whole number of vectors long, for kernels that use compute/slices.h.
+inline Grid gridOfSlices(int count, int batch = 1) {
+    return gridOfList(static_cast<int>(alignSize((count - 1) / LIST_SLICES + 1, GROUP_X)), batch);
+}
+
 /// Copies share the device and a pool of memory. Not for two threads at once.
 class CV_EXPORTS Engine {
 public:

@@ -10,6 +10,9 @@ namespace {
 
 #include "compute/lines_abi.h"
 
+constexpr int FAR_STRIDE = 1 << 16;
+constexpr int NVIDIA_GROUP_REGISTERS = 1 << 16;
+
 /// A second-order section: a complex mode with its conjugate, or up to two real ones.
 struct Section {
     std::complex<double> p, q;
@@ -59,6 +62,7 @@ struct Plan {
     int tasks = 0;
     int items = 1;   ///< In a work group.
     int segment = 0; ///< The values of a work item.
+    int registers = 0;
     int padding = 0; ///< Before the start of a line.
 };
 
@@ -72,14 +76,21 @@ Plan planForCpu(const Lines& lines) {
     return plan;
 }
 
-Plan planForOpenCL(const Lines& lines, const LineFilter& filter) {
+Plan planForOpenCL(const Lines& lines, const LineFilter& filter, const ocl::Device& device) {
     Plan plan{lines, lines.stride == 1};
     // An odd segment spreads the items of a staged group over all banks of local memory.
     plan.segment = plan.staged ? 33 : 32;
     plan.items = plan.staged ? 128 : 256;
     // Otherwise neighbouring lines fill whole sectors of 32 bytes.
-    const int sector = plan.staged ? 1 : 8, fewestLines = plan.staged ? 1 : std::min(16, lines.count);
+    const int sector = plan.staged ? 1 : 8;
+    int fewestLines = plan.staged ? 1 : std::min(16, lines.count);
     const int segments = divUp(lines.length, plan.segment);
+    // Between far places, whole cache lines are faster. Only where registers can be limited is so large a group safe.
+    if (lines.stride >= FAR_STRIDE && segments * 2 * fewestLines > plan.items && device.isNVidia()) {
+        plan.items *= 2;
+        fewestLines *= 2;
+        plan.registers = NVIDIA_GROUP_REGISTERS / plan.items;
+    }
     plan.lines.chunks = divUp(segments, plan.items / fewestLines);
     plan.lines.segments = divUp(segments, plan.lines.chunks);
     const int room = plan.items / plan.lines.segments;
@@ -112,14 +123,15 @@ Lines linesOf(const Image& image, int axis) {
 
 void filterLines(const Engine& engine, const Image& src, const Image& dst, int axis, const LineFilter& filter) {
     const Lines lines = linesOf(src, axis);
-    const Plan plan = engine.onOpenCL() ? planForOpenCL(lines, filter) : planForCpu(lines);
+    const Plan plan =
+        engine.onOpenCL() ? planForOpenCL(lines, filter, engine.context().getDevice()) : planForCpu(lines);
     const std::vector<Section> sections = sectionsOf(filter.modes);
     const int mirror = plan.padding + MIRROR_RUN_UP < lines.length ? EXTEND_MIRROR : EXTEND_MIRROR_AGAIN;
     const bool chunked = plan.lines.chunks > 1 && engine.onOpenCL();
     const Buffer carries = chunked ? engine.allocate(size_t{4} * lines.count * plan.lines.chunks) : Buffer();
     const Buffer input = engine.input(src);
-    engine.run(Schedule::Tasks, {programs::lines, "filterLines", 2}, {{plan.tasks, plan.items, 1}, 1}, input,
-               engine.output(dst), carries, plan.lines, recurrenceOf(filter, sections, plan.segment),
+    engine.run(Schedule::Tasks, {programs::lines, "filterLines", 2, plan.registers}, {{plan.tasks, plan.items, 1}, 1},
+               input, engine.output(dst), carries, plan.lines, recurrenceOf(filter, sections, plan.segment),
                Variant{"type", static_cast<int>(src.pixelType())},
                Variant{"sections", static_cast<int>(sections.size())},
                Variant{"extension", filter.mirror ? mirror : EXTEND_EDGE}, Variant{"segment", plan.segment},

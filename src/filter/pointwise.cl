@@ -1,12 +1,21 @@
 // Filters in which each result comes from one value. The batch is the frames.
+#include "compute/slices.h"
 #include "filter/exact_cast.h"
 
-KERNEL void castThroughFloat(GRID, IN(uchar) src, OUT(uchar) dst, int srcType, int srcBytes, int dstType,
+KERNEL void castThroughFloat(GRID, IN(uchar) src, OUT(uchar) dst, int count, int srcType, int srcBytes, int dstType,
                              int dstBytes) {
-    const Offset frame = BATCH * voxelCount(grid);
-    FOR_EACH_VOXEL(at)
-        storePixel(dst + frame * dstBytes, VARIANT(dstType), at, 1, 0,
-                   loadPixel(src + frame * srcBytes, VARIANT(srcType), at, 1, 0));
+    const Offset frame = (Offset)BATCH * count;
+    FOR_EACH_VOXEL(at) {
+        Real values[LIST_SLICES];
+        Voxel place;
+        UNROLLED_FOR(slice, LIST_SLICES) {
+            inSlice(grid, at, slice, count, &place);
+            values[slice] = loadPixel(src + frame * srcBytes, VARIANT(srcType), place, 1, 0);
+        }
+        UNROLLED_FOR(slice, LIST_SLICES)
+            if (inSlice(grid, at, slice, count, &place))
+                storePixel(dst + frame * dstBytes, VARIANT(dstType), place, 1, 0, values[slice]);
+    }
 }
 
 KERNEL void castExactly(GRID, IN(uchar) src, OUT(uchar) dst, int srcType, int dstType, int dstBytes) {

@@ -35,11 +35,12 @@ void cast(const Engine& engine, const Image& src, const Image& dst) {
     const Variant from{"srcType", static_cast<int>(src.pixelType())}, to{"dstType", static_cast<int>(dst.pixelType())};
     Grid values = gridOf(src.geometry(), src.frames());
     values.size[0] *= src.channels();
+    const int count = static_cast<int>(src.geometry().total()) * src.channels();
     if (needsExactCast(src.pixelType(), dst.pixelType()))
         engine.map({programs::pointwise, "castExactly", 3}, values, input, output, from, to, bytesOf(dst));
     else
-        engine.map({programs::pointwise, "castThroughFloat", 3}, values, input, output, from, bytesOf(src), to,
-                   bytesOf(dst));
+        engine.map({programs::pointwise, "castThroughFloat", 3}, gridOfSlices(count, src.frames()), input, output,
+                   count, from, bytesOf(src), to, bytesOf(dst));
 }
 
 Geometry shrunkGeometry(const Geometry& geometry, const Vec3i& factors) {

@@ -2,6 +2,7 @@
 //
 // The image gradient is summed in fixed point. `state` holds an overflow flag, and then for each member of the batch
 // the bits of the largest magnitude in the result's gradient, which sets the unit.
+#include "compute/slices.h"
 #include "interpolate/sampler.h"
 
 /// The offset of a channel's first value in a batch of arrays of `voxels` voxels each.
@@ -90,14 +91,6 @@ KERNEL void sampleBackward(GRID, IN(uchar) images, IN(uchar) points, IN(uchar) r
         if (VARIANT(forImages))
             emptyWindow(&window, &sums);
     }
-}
-
-/// Sets `place` to the counterpart of `at` in a slice of a list of `count` values, or returns false if there is none.
-INLINE bool inSlice(const Grid grid, const Voxel at, int slice, int count, Voxel* place) {
-    const Grid list = {{count, 1, 1}, 1};
-    const Offset x = at.offset + (Offset)slice * grid.size[0];
-    *place = voxelAt(list, (int)(x < count ? x : 0), 0, 0, at.batch);
-    return x < count;
 }
 
 KERNEL void findPeak(GRID, IN(uchar) values, GLOBAL uint* state, int count, int bytes, int resultType) {

@@ -29,11 +29,6 @@ int valuesOf(const Grid& grid, int channels) {
     return grid.size[0] * grid.size[1] * grid.size[2] * channels;
 }
 
-/// The grid of one of a list's slices, which are whole vectors long.
-Grid sliceOfList(int count, int batch) {
-    return gridOfList(static_cast<int>(alignSize((count - 1) / LIST_SLICES + 1, GROUP_X)), batch);
-}
-
 Variant typeVariant(const char* name, PixelType type) {
     return {name, static_cast<int>(type)};
 }
@@ -57,8 +52,8 @@ void SamplerJob::backward(const SamplerInput& resultGradients, const Buffer& ima
                           const Buffer& pointGradients) const {
     const Variant resultType = typeVariant("resultType", resultGradients.type);
     const auto launch = [&](const Buffer& high, const Buffer& state) {
-        engine.run(Schedule::Bricks, {programs::sampler, "sampleBackward", dims}, pointGrid, images.buffer,
-                   points.buffer, resultGradients.buffer, imageGradients, high, state, pointGradients,
+        engine.run(Schedule::Bricks, {programs::sampler, "sampleBackward", dims, dims == 3 ? 64 : 48}, pointGrid,
+                   images.buffer, points.buffer, resultGradients.buffer, imageGradients, high, state, pointGradients,
                    samplingOf(*this, resultGradients.type), typeVariant("imageType", images.type),
                    typeVariant("pointType", points.type), resultType, layoutOf(*this),
                    Variant{"border", static_cast<int>(options.border)}, Variant{"nearest", options.nearest},
@@ -71,12 +66,12 @@ void SamplerJob::backward(const SamplerInput& resultGradients, const Buffer& ima
 
     const int batch = pointGrid.batch, results = valuesOf(pointGrid, channels), sums = valuesOf(imageGrid, channels);
     const Buffer state = engine.zeros(size_t{1} + batch);
-    engine.scatter({programs::sampler, "findPeak", 2}, sliceOfList(results, batch), resultGradients.buffer, state,
+    engine.scatter({programs::sampler, "findPeak", 2}, gridOfSlices(results, batch), resultGradients.buffer, state,
                    results, bytesOf(resultGradients.type), resultType);
     const auto sumUp = [&](const Buffer& high) {
-        engine.map({programs::sampler, "clearSums", 2}, sliceOfList(sums, batch), imageGradients, sums);
+        engine.map({programs::sampler, "clearSums", 2}, gridOfSlices(sums, batch), imageGradients, sums);
         launch(high, state);
-        engine.map({programs::sampler, "finishSums", 2}, sliceOfList(sums, batch), imageGradients, high, state, sums,
+        engine.map({programs::sampler, "finishSums", 2}, gridOfSlices(sums, batch), imageGradients, high, state, sums,
                    Variant{"wide", !high.empty()});
     };
     // 32 bits hold hundreds of the largest terms, so most jobs need no memory beyond their outputs. Both widths give

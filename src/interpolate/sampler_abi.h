@@ -14,6 +14,3 @@ enum { SAMPLE_ZERO, SAMPLE_EDGE, SAMPLE_MIRROR };
 
 /// How the channels of images and results lie in memory.
 enum { ONE_CHANNEL, PLANES, INTERLEAVED };
-
-/// A kernel over a long list cuts it into slices, and takes a value of each at once to keep more loads under way.
-enum { LIST_SLICES = 8 };

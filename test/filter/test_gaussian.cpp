@@ -57,6 +57,15 @@ TEST(Gaussian, LongLines) {
     expectConvolution(randomImage(Geometry(Size(18, 1100))), {0, 40, 0});
 }
 
+TEST(Gaussian, FarApartSlices) {
+    const Mat line = randomImage(Geometry(Size(1, 300))).mat(), smooth = gaussian(Image(line), 3, "cpu").mat();
+    const Image volume(repeat(line, 1, 256 * 256).reshape(1, {300, 256, 256}));
+    for (const std::string& device : testDevices()) {
+        const Mat result = gaussian(volume, Vec3d(0, 0, 3), device).mat().reshape(1, {300, 256 * 256});
+        EXPECT_LT(worstError(result, repeat(smooth, 1, 256 * 256)), 1e-4) << device;
+    }
+}
+
 TEST(Gaussian, OtherPixelTypes) {
     for (const PixelType type : {PixelType::UInt8, PixelType::Float16, PixelType::Float64})
         expectConvolution(randomImage(Geometry(Size(35, 6)), type), Vec3d::all(1.5));

@@ -43,6 +43,8 @@ public:
                     .append(arguments[k].variant)
                     .append("=")
                     .append(std::to_string(*static_cast<const int*>(arguments[k].value)));
+        if (kernel.registers > 0 && context_.getDevice().isNVidia())
+            options += " -cl-nv-maxrregcount=" + std::to_string(kernel.registers);
         Launcher launcher(context_, kernel.program.name, kernel.program.source, options, kernel.name);
         launcher.setValue(0, &grid, sizeof grid);
         for (size_t k = 0; k < count; ++k) {
