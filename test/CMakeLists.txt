@@ -70,4 +70,10 @@ endif()
 if(OCLREG_OCLGRIND_ICD)
   oclreg_add_test_run(opencv_test_oclreg_oclgrind "Context*:Image*" ${required} "OCL_ICD_VENDORS=${OCLREG_OCLGRIND_ICD}")
   set_tests_properties(opencv_test_oclreg_oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "Invalid (read|write)")
+  # Oclgrind lacks some of the intrinsics that optimising and inlining bring in.
+  oclreg_add_test_run(opencv_test_oclreg_oclgrind_filters
+    "Cast*:Shrink*:Gaussian.Other*:Sampler.Nearest:Sampler.Is*:Sampler.Interleaved*"
+    ${required} "OCL_ICD_VENDORS=${OCLREG_OCLGRIND_ICD}" OCLGRIND_DATA_RACES=1 OPENCV_OPENCL_CACHE_DIR=disabled
+    "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -Dalways_inline=unused")
+  set_tests_properties(opencv_test_oclreg_oclgrind_filters PROPERTIES FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence")
 endif()

@@ -11,37 +11,39 @@ INLINE Offset channelStart(Offset voxels, int channels, int layout, int batch, i
                                  : ((Offset)batch * channels + channel) * voxels;
 }
 
-INLINE Stencil stencilOfPoint(const Sampling* sampling, const Grid grid, GLOBAL const uchar* points, const Voxel at,
-                              int type, int border, int nearest) {
-    Real point[DIM];
+INLINE void readPoint(const Sampling* sampling, const Grid grid, GLOBAL const uchar* points, int type, const Voxel at,
+                      Real* point) {
     FOR_EACH_AXIS(axis)
         point[axis] = loadPixel(points + at.batch * voxelCount(grid) * DIM * sampling->pointBytes, type, at, DIM, axis);
-    return stencilAt(sampling, border, nearest, point);
 }
 
-#define STENCIL(at) stencilOfPoint(&sampling, grid, points, at, VARIANT(pointType), VARIANT(border), VARIANT(nearest))
-
 KERNEL void sampleForward(GRID, IN(uchar) images, IN(uchar) points, OUT(float) results, Sampling sampling,
-                          int imageType, int pointType, int layout, int border, int nearest) {
+                          int imageType, int pointType, int layout, int border, int method) {
     const int channels = VARIANT(layout) == ONE_CHANNEL ? 1 : sampling.channels;
     const int interleave = VARIANT(layout) == INTERLEAVED ? channels : 1;
     FOR_EACH_SOURCE(at) {
-        const Stencil stencil = STENCIL(at);
-        Real taps[TAPS];
+        Real point[DIM], taps[TAPS];
+        readPoint(&sampling, grid, points, VARIANT(pointType), at, point);
         for (int channel = 0; channel < channels; ++channel) {
             const Offset from = channelStart(voxelCount(sampling.image), channels, VARIANT(layout), at.batch, channel);
             const Offset to = channelStart(voxelCount(grid), channels, VARIANT(layout), at.batch, channel);
-            readTaps(images + from * sampling.imageBytes, VARIANT(imageType), sampling.image, interleave, &stencil,
-                     taps);
-            storePixel((GLOBAL uchar*)(results + to), PIXEL_FLOAT32, at, interleave, 0, weigh(&stencil, taps, -1));
+            Real value = splat(-0.0f);
+            FOR_EACH_PIECE(piece, VARIANT(method)) {
+                const Stencil stencil = stencilAt(&sampling, VARIANT(border), VARIANT(method), point, piece);
+                readTaps(images + from * sampling.imageBytes, VARIANT(imageType), sampling.image, interleave, &stencil,
+                         taps);
+                value += weigh(&stencil, taps, -1);
+            }
+            storePixel((GLOBAL uchar*)(results + to), PIXEL_FLOAT32, at, interleave, 0, value);
         }
     }
 }
 
 /// The biased exponent of the fixed-point unit: every magnitude up to `peak` is under 2^SCATTER_BITS units.
-INLINE int unitExponent(uint peak) {
+/// Cubic weights that a border folds together may reach 1.7, so they take another bit.
+INLINE int unitExponent(uint peak, int method) {
     const uint roundedUp = peak + (1 << (24 - SCATTER_BITS));
-    return max((int)(roundedUp >> 23) + 1 - SCATTER_BITS, 1);
+    return max((int)(roundedUp >> 23) + (method == SAMPLE_CUBIC ? 2 : 1) - SCATTER_BITS, 1);
 }
 
 INLINE Real powerOfTwo(int biasedExponent) {
@@ -50,16 +52,20 @@ INLINE Real powerOfTwo(int biasedExponent) {
 
 KERNEL void sampleBackward(GRID, IN(uchar) images, IN(uchar) points, IN(uchar) resultGradients, GLOBAL int* low,
                            GLOBAL int* high, GLOBAL uint* state, OUT(float) pointGradients, Sampling sampling,
-                           int imageType, int pointType, int resultType, int layout, int border, int nearest,
+                           int imageType, int pointType, int resultType, int layout, int border, int method,
                            int forImages, int forPoints) {
     const int channels = VARIANT(layout) == ONE_CHANNEL ? 1 : sampling.channels;
     const int interleave = VARIANT(layout) == INTERLEAVED ? channels : 1;
-    const Real perUnit = powerOfTwo(VARIANT(forImages) ? 254 - unitExponent(state[1 + BATCH]) : 0);
+    const Real perUnit = powerOfTwo(VARIANT(forImages) ? 254 - unitExponent(state[1 + BATCH], VARIANT(method)) : 0);
     DECLARE_WINDOW(window);
     if (VARIANT(forImages)) {
         FOR_EACH_BRICK_CORNER(at) {
-            const Stencil stencil = STENCIL(at);
-            aimWindow(&window, stencil.low);
+            Real point[DIM];
+            readPoint(&sampling, grid, points, VARIANT(pointType), at, point);
+            FOR_EACH_PIECE(piece, VARIANT(method)) {
+                const Stencil stencil = stencilAt(&sampling, VARIANT(border), VARIANT(method), point, piece);
+                aimWindow(&window, stencil.low);
+            }
         }
         openWindow(&window);
     }
@@ -71,22 +77,30 @@ KERNEL void sampleBackward(GRID, IN(uchar) images, IN(uchar) points, IN(uchar) r
         FOR_EACH_SOURCE(at) {
             const Real pull =
                 loadPixel(resultGradients + result * sampling.resultBytes, VARIANT(resultType), at, interleave, 0);
-            const Stencil stencil = STENCIL(at);
-            Real taps[TAPS] = {splat(0.0f)};
-            if (VARIANT(forPoints))
-                readTaps(images + image * sampling.imageBytes, VARIANT(imageType), sampling.image, interleave, &stencil,
-                         taps);
-            if (VARIANT(forImages)) {
-                Index shares[TAPS];
-                share(&stencil, (at.active & (fabs(pull) <= 0x1.fffffep127f)) ? pull * perUnit : 0.0f, shares);
-                addToCorners(&window, &sums, stencil.low, shares);
+            GLOBAL uchar* totals =
+                (GLOBAL uchar*)(pointGradients + (VARIANT(forPoints) ? at.batch * voxelCount(grid) * DIM : 0));
+            Real point[DIM], gradient[DIM];
+            readPoint(&sampling, grid, points, VARIANT(pointType), at, point);
+            FOR_EACH_AXIS(axis)
+                gradient[axis] =
+                    VARIANT(forPoints) && channel > 0 ? loadPixel(totals, PIXEL_FLOAT32, at, DIM, axis) : splat(-0.0f);
+            FOR_EACH_PIECE(piece, VARIANT(method)) {
+                const Stencil stencil = stencilAt(&sampling, VARIANT(border), VARIANT(method), point, piece);
+                Real taps[TAPS] = {splat(0.0f)};
+                if (VARIANT(forPoints))
+                    readTaps(images + image * sampling.imageBytes, VARIANT(imageType), sampling.image, interleave,
+                             &stencil, taps);
+                if (VARIANT(forImages)) {
+                    Index shares[TAPS];
+                    share(&stencil, (at.active & (fabs(pull) <= 0x1.fffffep127f)) ? pull * perUnit : 0.0f, shares);
+                    addToCorners(&window, &sums, stencil.low, shares);
+                }
+                FOR_EACH_AXIS(axis)
+                    gradient[axis] += pull * weigh(&stencil, taps, axis);
             }
             if (VARIANT(forPoints))
-                FOR_EACH_AXIS(axis) {
-                    GLOBAL uchar* totals = (GLOBAL uchar*)(pointGradients + at.batch * voxelCount(grid) * DIM);
-                    const Real earlier = channel > 0 ? loadPixel(totals, PIXEL_FLOAT32, at, DIM, axis) : splat(0.0f);
-                    storePixel(totals, PIXEL_FLOAT32, at, DIM, axis, earlier + pull * weigh(&stencil, taps, axis));
-                }
+                FOR_EACH_AXIS(axis)
+                    storePixel(totals, PIXEL_FLOAT32, at, DIM, axis, gradient[axis]);
         }
         if (VARIANT(forImages))
             emptyWindow(&window, &sums);
@@ -115,9 +129,10 @@ KERNEL void clearSums(GRID, OUT(int) sums, int count) {
 }
 
 /// Turns the low words into floats, in place.
-KERNEL void finishSums(GRID, OUT(int) low, IN(int) high, IN(uint) state, int count, int wide) {
+KERNEL void finishSums(GRID, OUT(int) low, IN(int) high, IN(uint) state, int count, int method, int wide) {
     const uint peak = state[1 + BATCH];
-    const Real unit = peak >> 23 == 0xff ? asReal(asBits(splatIndex(0x7fc00000))) : powerOfTwo(unitExponent(peak));
+    const Real unit =
+        peak >> 23 == 0xff ? asReal(asBits(splatIndex(0x7fc00000))) : powerOfTwo(unitExponent(peak, method));
     const Offset start = (Offset)BATCH * count;
     FOR_EACH_VOXEL(at) {
         Real sums[LIST_SLICES];

@@ -45,7 +45,8 @@ void SamplerJob::forward(const Buffer& results) const {
     engine.run(Schedule::Bricks, {programs::sampler, "sampleForward", dims}, pointGrid, images.buffer, points.buffer,
                results, samplingOf(*this, PixelType::Float32), typeVariant("imageType", images.type),
                typeVariant("pointType", points.type), layoutOf(*this),
-               Variant{"border", static_cast<int>(options.border)}, Variant{"nearest", options.nearest});
+               Variant{"border", static_cast<int>(options.border)},
+               Variant{"method", static_cast<int>(options.interpolation)});
 }
 
 void SamplerJob::backward(const SamplerInput& resultGradients, const Buffer& imageGradients,
@@ -56,7 +57,8 @@ void SamplerJob::backward(const SamplerInput& resultGradients, const Buffer& ima
                    images.buffer, points.buffer, resultGradients.buffer, imageGradients, high, state, pointGradients,
                    samplingOf(*this, resultGradients.type), typeVariant("imageType", images.type),
                    typeVariant("pointType", points.type), resultType, layoutOf(*this),
-                   Variant{"border", static_cast<int>(options.border)}, Variant{"nearest", options.nearest},
+                   Variant{"border", static_cast<int>(options.border)},
+                   Variant{"method", static_cast<int>(options.interpolation)},
                    Variant{"forImages", !imageGradients.empty()}, Variant{"forPoints", !pointGradients.empty()});
     };
     if (imageGradients.empty()) {
@@ -72,7 +74,7 @@ void SamplerJob::backward(const SamplerInput& resultGradients, const Buffer& ima
         engine.map({programs::sampler, "clearSums", 2}, gridOfSlices(sums, batch), imageGradients, sums);
         launch(high, state);
         engine.map({programs::sampler, "finishSums", 2}, gridOfSlices(sums, batch), imageGradients, high, state, sums,
-                   Variant{"wide", !high.empty()});
+                   static_cast<int>(options.interpolation), Variant{"wide", !high.empty()});
     };
     // 32 bits hold hundreds of the largest terms, so most jobs need no memory beyond their outputs. Both widths give
     // the same bits, so it does not matter that a passing overflow depends on the order of the additions.

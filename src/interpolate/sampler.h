@@ -31,7 +31,7 @@ INLINE Real applyBorder(const Sampling* sampling, int border, int axis, Real x, 
     return x == x ? fmin(fmax(x, 0.0f), last) : -2.0f;
 }
 
-INLINE Stencil stencilAt(const Sampling* sampling, int border, int nearest, const Real* point) {
+INLINE Stencil linearStencil(const Sampling* sampling, int border, int nearest, const Real* point) {
     Stencil stencil;
     FOR_EACH_AXIS(axis) {
         const int size = sampling->image.size[axis];
@@ -49,6 +49,48 @@ INLINE Stencil stencilAt(const Sampling* sampling, int border, int nearest, cons
         }
     }
     return stencil;
+}
+
+/// Keys' cubic with a = -0.75, as in PyTorch and OpenCV, at a distance in [0, 1], or if `outer`, at 1 more.
+INLINE Real cubicWeight(Real t, bool outer, Real* slope) {
+    *slope = outer ? (3.0f - 2.25f * t) * t - 0.75f : (3.75f * t - 4.5f) * t;
+    return outer ? -0.75f * t * (1.0f - t) * (1.0f - t) : (1.25f * t - 2.25f) * t * t + 1.0f;
+}
+
+/// Four voxels along each axis make TAPS pieces of two. The border folds each voxel, so two may fall together.
+INLINE Stencil cubicStencil(const Sampling* sampling, int border, const Real* point, int piece) {
+    Stencil stencil;
+    FOR_EACH_AXIS(axis) {
+        const int size = sampling->image.size[axis], upper = piece >> axis & 1;
+        const Real exact = point[axis] * sampling->scale[axis] + sampling->shift[axis];
+        const Real x = fmin(fmax(exact, -0x1p31f), 0x1p31f), below = floor(x);
+        const Real distance = upper ? 1.0f - (x - below) : x - below;
+        Index index[2];
+        Real weight[2], slope[2], unused = x;
+        UNROLLED_FOR(outer, 2) {
+            const Real place = below + (float)(upper ? 1 + outer : -outer);
+            index[outer] = toIndex(applyBorder(sampling, border, axis, exact == exact ? place : exact, &unused));
+            weight[outer] = cubicWeight(distance, outer, &slope[outer]);
+        }
+        stencil.low[axis] = clamp(min(index[0], index[1]), 0, max(size - 2, 0));
+        UNROLLED_FOR(side, 2) {
+            const Index voxel = side < size ? stencil.low[axis] + side : splatIndex(-3);
+            const Mask inner = index[0] == voxel, outer = index[1] == voxel;
+            stencil.used[axis][side] = inner | outer;
+            stencil.weight[axis][side] = (inner ? weight[0] : 0.0f) + (outer ? weight[1] : 0.0f);
+            stencil.slope[axis][side] = ((inner ? slope[0] : 0.0f) + (outer ? slope[1] : 0.0f)) *
+                                        (upper ? -sampling->scale[axis] : sampling->scale[axis]);
+        }
+    }
+    return stencil;
+}
+
+#define FOR_EACH_PIECE(piece, method) for (int piece = 0; piece < ((method) == SAMPLE_CUBIC ? TAPS : 1); ++piece)
+
+INLINE Stencil stencilAt(const Sampling* sampling, int border, int method, const Real* point, int piece) {
+    if (method == SAMPLE_CUBIC)
+        return cubicStencil(sampling, border, point, piece);
+    return linearStencil(sampling, border, method == SAMPLE_NEAREST, point);
 }
 
 INLINE Mask isUsed(const Stencil* stencil, int tap) {

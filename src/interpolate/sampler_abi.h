@@ -9,6 +9,9 @@ typedef struct {
     float mirrorAt;                          ///< The index of the first mirror: 0 or -0.5.
 } Sampling;
 
+/// The values of SamplerInterpolation.
+enum { SAMPLE_NEAREST, SAMPLE_LINEAR, SAMPLE_CUBIC };
+
 /// The values of SamplerBorder.
 enum { SAMPLE_ZERO, SAMPLE_EDGE, SAMPLE_MIRROR };
 

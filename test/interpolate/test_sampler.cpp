@@ -23,23 +23,32 @@ double difference(const Mat& a, const Mat& b) {
                : INFINITY;
 }
 
-/// The definition, in doubles: a sum of tents over the voxels of the extended image.
+double kernelAt(double distance, bool cubic) {
+    const double d = std::abs(distance), a = -0.75;
+    if (!cubic)
+        return std::max(1 - d, 0.0);
+    return d <= 1 ? ((a + 2) * d - (a + 3)) * d * d + 1 : a * (((d - 5) * d + 8) * d - 4);
+}
+
+/// The definition, in doubles: a sum of kernels over the voxels of the extended image.
 double reference(const float* plane, const Sizes& size, const std::vector<double>& point,
                  const SamplerOptions& options) {
     const int mirror = options.alignCorners ? BORDER_REFLECT_101 : BORDER_REFLECT;
     const int borders[] = {BORDER_CONSTANT, BORDER_REPLICATE, mirror};
+    const bool cubic = options.interpolation == SamplerInterpolation::Cubic;
+    const int bits = cubic ? 2 : 1;
     double sum = 0;
-    for (int corner = 0; corner < 1 << size.size(); ++corner) {
+    for (int tap = 0; tap < 1 << bits * size.size(); ++tap) {
         double weight = 1;
         int offset = 0;
         for (int axis = static_cast<int>(size.size()) - 1; axis >= 0; --axis) {
             double x = point[axis];
             if (options.normalized)
                 x = options.alignCorners ? (x + 1) / 2 * (size[axis] - 1) : ((x + 1) * size[axis] - 1) / 2;
-            x = options.nearest ? std::nearbyint(x) : x;
-            const int index = cvFloor(x) + (corner >> axis & 1);
+            x = options.interpolation == SamplerInterpolation::Nearest ? std::nearbyint(x) : x;
+            const int index = cvFloor(x) + (tap >> bits * axis) % (2 * bits) - (bits - 1);
             const int within = borderInterpolate(index, size[axis], borders[static_cast<int>(options.border)]);
-            weight *= within < 0 ? 0 : 1 - std::abs(x - index);
+            weight *= within < 0 ? 0 : kernelAt(x - index, cubic);
             offset = offset * size[axis] + std::max(within, 0);
         }
         sum += weight * plane[offset];
@@ -114,8 +123,22 @@ TEST(Sampler, MatchesItsDefinition) {
 
 TEST(Sampler, Nearest) {
     SamplerOptions options;
-    options.nearest = true;
+    options.interpolation = SamplerInterpolation::Nearest;
     expectDefinition({2, 3, 4, 7}, {2, 9, 19, 2}, options);
+}
+
+TEST(Sampler, Cubic) {
+    SamplerOptions options;
+    options.interpolation = SamplerInterpolation::Cubic;
+    expectDefinition({2, 2, 4, 7}, {2, 9, 19, 2}, options);
+    expectDefinition({1, 2, 1, 2}, {1, 50, 2}, options);
+    options.border = SamplerBorder::Edge;
+    expectDefinition({1, 1, 2, 3, 4}, {1, 40, 3}, options);
+    options.border = SamplerBorder::Mirror;
+    for (const bool aligned : {false, true}) {
+        options.normalized = options.alignCorners = aligned;
+        expectDefinition({1, 1, 4, 7}, {1, 9, 19, 2}, options);
+    }
 }
 
 TEST(Sampler, IsExactOnBordersAndFarOut) {

@@ -68,7 +68,7 @@ std::vector<Mat> sampleBothWays(const FileNode& job) {
     options.normalized = true;
     options.alignCorners = valueOf<bool>(job["align"]);
     options.border = static_cast<SamplerBorder>(valueOf<int>(job["border"]));
-    options.nearest = valueOf<bool>(job["nearest"]);
+    options.interpolation = static_cast<SamplerInterpolation>(valueOf<int>(job["mode"]));
     options.device = job["device"].string();
     const Mat images = readArray(job["images"]), points = readArray(job["points"]);
     std::vector<Mat> results(3);

@@ -8,6 +8,13 @@ namespace cv::oclreg {
 //! @addtogroup oclreg
 //! @{
 
+/** @brief How the sampler finds a value between voxels. */
+enum class SamplerInterpolation {
+    Nearest, //!< Ties go to the even index.
+    Linear,
+    Cubic, //!< Cubic convolution with a = -0.75.
+};
+
 /** @brief What the sampler finds outside an image. */
 enum class SamplerBorder {
     Zero,   //!< Zeros, which blend with the outermost voxels.
@@ -24,11 +31,11 @@ struct CV_EXPORTS_W_SIMPLE SamplerOptions {
     //! Whether the corners are the centres of the outermost voxels. Otherwise they are their outer edges.
     CV_PROP_RW bool alignCorners = false;
     CV_PROP_RW SamplerBorder border = SamplerBorder::Zero;
-    CV_PROP_RW bool nearest = false; //!< Takes the nearest voxel, at a tie the even one, and does not interpolate.
-    CV_PROP_RW String device;        //!< A device name. Empty: where the data is.
+    CV_PROP_RW SamplerInterpolation interpolation = SamplerInterpolation::Linear;
+    CV_PROP_RW String device; //!< A device name. Empty: where the data is.
 };
 
-/** @brief Interpolates 2D or 3D images linearly at points, whose coordinates are in the order x, y[, z].
+/** @brief Interpolates 2D or 3D images at points, whose coordinates are in the order x, y[, z].
 
 Inputs have any depth, and results are `CV_32F`. A point with a NaN coordinate gives 0. The points' channels choose the
 layout, in which `P` stands for the one to three axes over which the points are arranged:
@@ -46,7 +53,7 @@ CV_EXPORTS_W void sample(InputArray images, InputArray points, OutputArray dst,
 
 Each has the shape of its input, and the depth `CV_32F`. Pass noArray() for one that is not needed.
 
-The image gradient is the same on every run. Its terms are rounded to within 2^-21 of the largest magnitude in that
+The image gradient is the same on every run. Its terms are rounded to within 2^-20 of the largest magnitude in that
 image's part of @p dstGradient. If the part holds a NaN or an infinity, all of that image's gradient is NaN.
 */
 CV_EXPORTS_W void sampleGradients(InputArray images, InputArray points, InputArray dstGradient,
