@@ -11,11 +11,11 @@ typedef struct {
     Real fraction[DIM]; ///< From the first corner, in [0, 1].
 } Cell;
 
-/// ITK's rule: within half a voxel of the outermost centres. False for NaN.
+/// ITK's rule: within half a voxel of the outermost centres. As bits, negative numbers and NaN are the largest.
 INLINE Mask isInside(const Grid grid, const Real* point) {
     Mask inside = splatIndex(-1);
     FOR_EACH_AXIS(axis)
-        inside &= (point[axis] >= -0.5f) & (point[axis] < (float)grid.size[axis] - 0.5f);
+        inside &= asBits(point[axis] + 0.5f) < asBits(splat((float)grid.size[axis]));
     return inside;
 }
 

@@ -19,9 +19,9 @@ OUTLINED void mapFurther(const Route* route, bool aligned, SplineColumn* spline,
 
 /// `aligned` says that transform/column.h applies.
 KERNEL void resample(GRID, IN(uchar) src, OUT(uchar) dst, const Source source, int method, int edge, int channels,
-                     int srcType, int srcBytes, int dstType, int dstBytes, int aligned, CHAIN) {
+                     int srcType, int srcBytes, int wide, int dstType, int dstBytes, int aligned, CHAIN) {
     const Route route = ROUTE;
-    const Layout layout = {VARIANT(channels), VARIANT(srcType), VARIANT(srcBytes)};
+    const Layout layout = {VARIANT(channels), VARIANT(srcType), VARIANT(srcBytes), VARIANT(wide)};
     src += BATCH * voxelCount(source.grid) * layout.channels * layout.bytes;
     dst += BATCH * voxelCount(grid) * layout.channels * VARIANT(dstBytes);
     // On a GPU, only the lightest case gains from a run: the others need the registers.

@@ -107,8 +107,8 @@ void launch(const Engine& engine, const Image& src, const Image& dst, const Chai
              gridOf(dst.geometry(), dst.frames()), engine.input(src), engine.output(dst), source,
              Variant{"method", sampling.method}, Variant{"edge", sampling.edge},
              Variant{"channels", src.channels() * halves}, Variant{"srcType", type(src)},
-             Variant{"srcBytes", size(src) / halves}, Variant{"dstType", type(dst)},
-             Variant{"dstBytes", size(dst) / halves},
+             Variant{"srcBytes", size(src) / halves}, Variant{"wide", source.grid.size[0] > 1 ? 1 : 0},
+             Variant{"dstType", type(dst)}, Variant{"dstBytes", size(dst) / halves},
              Variant{"aligned", plan.hasAlignedSpline(dst.geometry().dims) ? 1 : 0});
 }
 

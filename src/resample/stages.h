@@ -12,6 +12,7 @@ typedef struct {
     int channels;
     int type;
     int bytes;
+    int wide; ///< 1, or 0 if a row has a single pixel.
 } Layout;
 
 typedef struct {
@@ -83,9 +84,10 @@ OUTLINED void copyPixels(GLOBAL const uchar* src, const Source source, const Lay
         copyWords(src, &source, layout.bytes, layout.channels, grid, run, samples, dst);
 }
 
-INLINE void blendPixels(GLOBAL const uchar* src, const Source* source, int type, int channels, int first, int count,
-                        const Run run, Sample* samples) {
+INLINE void blendPixels(GLOBAL const uchar* src, const Source* source, int wide, int type, int channels, int first,
+                        int count, const Run run, Sample* samples) {
     Cell cell = locate(source->grid, samples[0].point);
+    cell.step[0] = wide;
     Real corners[CHANNEL_GROUP * CORNERS];
     UNROLLED_FOR(channel, CHANNEL_GROUP)
         UNROLLED_FOR(corner, CORNERS)
@@ -104,15 +106,15 @@ INLINE void blendPixels(GLOBAL const uchar* src, const Source* source, int type,
 OUTLINED void sampleLinearly(GLOBAL const uchar* src, const Source source, const Layout layout, int first, int count,
                              const Run run, Sample* samples) {
     if (layout.channels == 1 && layout.type == PIXEL_FLOAT32)
-        blendPixels(src, &source, PIXEL_FLOAT32, 1, 0, 1, run, samples);
+        blendPixels(src, &source, layout.wide, PIXEL_FLOAT32, 1, 0, 1, run, samples);
     else if (layout.channels == 1 && layout.type == PIXEL_INT16)
-        blendPixels(src, &source, PIXEL_INT16, 1, 0, 1, run, samples);
+        blendPixels(src, &source, layout.wide, PIXEL_INT16, 1, 0, 1, run, samples);
     else if (layout.channels == 1 && layout.type == PIXEL_UINT8)
-        blendPixels(src, &source, PIXEL_UINT8, 1, 0, 1, run, samples);
+        blendPixels(src, &source, layout.wide, PIXEL_UINT8, 1, 0, 1, run, samples);
     else if (layout.channels == 3 && layout.type == PIXEL_UINT8)
-        blendPixels(src, &source, PIXEL_UINT8, 3, 0, 3, run, samples);
+        blendPixels(src, &source, layout.wide, PIXEL_UINT8, 3, 0, 3, run, samples);
     else
-        blendPixels(src, &source, layout.type, layout.channels, first, count, run, samples);
+        blendPixels(src, &source, layout.wide, layout.type, layout.channels, first, count, run, samples);
 }
 
 OUTLINED Real sampleCoefficients(GLOBAL const float* from, const Grid grid, int channels, int method, const Real* at) {

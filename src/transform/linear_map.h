@@ -10,7 +10,7 @@ typedef struct {
 INLINE Real applyRow(const Scalar* row, const Real* point) {
     Real sum = splat(row[3]);
     UNROLLED_FOR(k, DIM)
-        sum += row[DIM - 1 - k] * point[DIM - 1 - k];
+        sum += row[k] * point[k];
     return sum;
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #define INLINE [[maybe_unused]] inline
 #define OUTLINED INLINE
@@ -28,6 +29,12 @@ using toReal = double;
 using splatIndex = int;
 using toIndex = int;
 using anyLane = bool;
+
+INLINE uint64_t asBits(double x) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
 
 /// Each step reads a matrix of its own, of floats or doubles.
 using Vectors = const Mat*;

@@ -35,8 +35,9 @@ INLINE Real loadPixel(GLOBAL const uchar* pixels, int type, const Voxel at, int 
 INLINE void gatherPixelCorners(GLOBAL const uchar* pixels, int type, int channels, int channel, int count, int voxels,
                                Index first, const int* step, Real* corners) {
     UNROLL for (int corner = 0; corner < 1 << DIM; ++corner) {
-        const int row = first + (corner >> 1 & 1) * step[1] + (corner >> 2) * step[2];
-        const Offset index = (Offset)(row * channels + channel) + (corner & 1) * step[0] * channels;
+        // One index plus offsets that all work items share takes the fewest instructions.
+        const int shift = (corner >> 1 & 1) * step[1] + (corner >> 2) * step[2] + (corner & 1) * step[0];
+        const Offset index = (Offset)(uint)(first * channels + channel) + (Offset)shift * channels;
         FOR_EACH_OF_GROUP(k, count)
             corners[(k << DIM) + corner] = gatherPixel(pixels, type, index + k);
     }
