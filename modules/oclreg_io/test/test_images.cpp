@@ -1,5 +1,6 @@
 #include "scratch.hpp"
 
+#include <array>
 #include <cstring>
 
 namespace opencv_test {
@@ -101,7 +102,7 @@ TEST(ImageFiles, ContradictoryHeadersAreNamed) {
     const std::string good = scratch.read("a.nii");
     const auto read = [&](const std::string& bytes) { return readImage(scratch.write("a.nii", bytes)); };
     constexpr size_t dim = 40, datatype = 70;
-    EXPECT_CV_ERROR(read(patched(good, dim + 2, Vec3s::all(30000))), "truncated");
+    EXPECT_CV_ERROR(read(patched(good, dim + 2, std::array<short, 3>{30000, 30000, 30000})), "truncated");
     EXPECT_CV_ERROR(read(patched<short>(good, dim + 4, -5)), "size -5");
     EXPECT_CV_ERROR(read(patched<short>(good, dim, 9)), "9 dimensions");
     EXPECT_CV_ERROR(read(patched<short>(good, datatype, 32)), "COMPLEX64");

@@ -15,8 +15,7 @@ TEST(PointFiles, ReadAsPeopleSaveThem) {
              "\xEF\xBB\xBFX;Y;Z\r\n1,5;-2;30\r\n;;\r\n4;5,25;6",
              "Points in x and y\r\rx (mm)\ty (mm)\tz (mm)\r1.5\t-2\t3e1\r4\t5.25\t+6\r",
              "sep=,\n\"z\",\"name\",\"y\",\"x\",,\n30,\"a, \"\"b\"\"\nc\",-2,\"1,5\",,\n6,,\"5,25\",4,,\n",
-             "# x y z\n  1.5  \xE2\x88\x92"
-             "2 30 \n# a remark\n4 5.25 6\n\n",
+             "# x y z\n  1.5  \u22122 30 \n# a remark\n4 5.25 6\n\n",
              "1.5, -2, 30\n4, 5.25, 6\n",
              "id,x,y,z\n#1,1.5,-2,30\n#2,4,5.25,6\n",
          }) {

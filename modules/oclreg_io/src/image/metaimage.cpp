@@ -60,7 +60,7 @@ public:
 
     /// With no `fallback`, the field is required.
     std::vector<double> numbers(Keys keys, size_t count, const std::vector<double>& fallback = {}) const {
-        const std::vector<double> values = toNumbers(text(keys), *keys.begin());
+        std::vector<double> values = toNumbers(text(keys), *keys.begin());
         if (values.empty() && !fallback.empty())
             return fallback;
         if (values.size() < count)
