@@ -4,7 +4,7 @@ namespace cv::oclreg::app {
 
 namespace {
 
-struct Arguments {
+struct PointsArguments {
     std::string input, output, device;
     Mapping mapping;
 };
@@ -23,7 +23,7 @@ void checkResiduals(const PointList& list, const std::vector<Vec3d>& targets, co
                           missed.size(), list.table.rows[missed[0]].line, residuals[missed[0]]));
 }
 
-void run(const Arguments& given) {
+void run(const PointsArguments& given) {
     if (given.mapping.empty())
         throw Stop(ExitUsage, "give a transform with -t, or landmarks to fit");
     std::vector<String> inputs = given.mapping.inputs();
@@ -47,7 +47,7 @@ void run(const Arguments& given) {
 } // namespace
 
 void addPoints(CLI::App& program) {
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<PointsArguments>();
     CLI::App& command = *program.add_subcommand("points", "Carry points from the moving space to the fixed one");
     addPath(command, "points", given->input, "CSV with the columns x,y[,z] in world coordinates")->required();
     addPath(command, "-o,--output", given->output, "The CSV file for the result")->required();

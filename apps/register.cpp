@@ -7,7 +7,7 @@ namespace cv::oclreg::app {
 
 namespace {
 
-struct Arguments {
+struct RegisterArguments {
     std::string folder, fixedMask, movingMask, initial;
     LandmarkFiles landmarks;
     RegistrationOptions options;
@@ -40,7 +40,7 @@ private:
     std::string line_;
 };
 
-RegistrationResult readAndRegister(const Arguments& given) {
+RegistrationResult readAndRegister(const RegisterArguments& given) {
     RegistrationOptions options = given.options;
     auto fixedFile = startReading(given.saving.fixedPath), movingFile = startReading(given.saving.movingPath);
     auto fixedMask = startReading(given.fixedMask), movingMask = startReading(given.movingMask);
@@ -68,7 +68,7 @@ RegistrationResult readAndRegister(const Arguments& given) {
     return registerImages(fixed, moving, options);
 }
 
-void run(Arguments given) {
+void run(RegisterArguments given) {
     given.saving.otherInputs = {given.fixedMask, given.movingMask, given.initial, given.landmarks.fixed,
                                 given.landmarks.moving};
     given.saving.device = given.options.device;
@@ -89,7 +89,7 @@ void run(Arguments given) {
 } // namespace
 
 void addRegister(CLI::App& program) {
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<RegisterArguments>();
     CLI::App& command = *program.add_subcommand("register", "Align a moving image with a fixed one");
     addPath(command, "fixed", given->saving.fixedPath, "The image that stays")->required();
     addPath(command, "moving", given->saving.movingPath, "The image that is moved onto it")->required();

@@ -7,14 +7,14 @@ namespace cv::oclreg::app {
 
 namespace {
 
-struct Arguments {
+struct WarpArguments {
     std::string image, reference, output, field, jacobian, transformFile;
     Mapping mapping;
     ResampleOptions options;
     bool compress = false;
 };
 
-void checkOutputs(const Arguments& given) {
+void checkOutputs(const WarpArguments& given) {
     std::vector<String> inputs = given.mapping.inputs();
     inputs.insert(inputs.end(), {given.image, given.reference});
     std::set<std::filesystem::path> seen;
@@ -27,7 +27,7 @@ void checkOutputs(const Arguments& given) {
     }
 }
 
-void checkFormats(const Arguments& given, const Image& source, const Geometry& grid) {
+void checkFormats(const WarpArguments& given, const Image& source, const Geometry& grid) {
     checkFormat(given.output, Image(grid, given.options.pixelType.value_or(source.pixelType()), source.channels(),
                                     source.frameAxes()));
     if (!given.field.empty())
@@ -44,7 +44,7 @@ Transform inverseOn(const Geometry& grid, const Transform& transform, const Stri
     return inversion.transform;
 }
 
-void run(const Arguments& given) {
+void run(const WarpArguments& given) {
     if (given.reference.empty() && given.mapping.empty())
         throw Stop(ExitUsage, "give a transform with -t, landmarks to fit, or a grid to resample onto with -r");
     checkOutputs(given);
@@ -100,7 +100,7 @@ void addSamplingOptions(CLI::App& command, ResampleOptions& options) {
 } // namespace
 
 void addWarp(CLI::App& program) {
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<WarpArguments>();
     CLI::App& command = *program.add_subcommand("warp", "Carry an image from the moving space to the fixed one");
     addPath(command, "image", given->image, "An image, a segmentation or a series")->required();
     addPath(command, "-o,--output", given->output, "The file for the result")->required();

@@ -11,4 +11,4 @@ configure clang -B "$work"
 cmake --build "$work" --target oclreg_kernel_sources >/dev/null
 # Of the files generated from a kernel, the 3D one is enough.
 run-clang-tidy -quiet -j "$CMAKE_BUILD_PARALLEL_LEVEL" -p "$work" "^(?!.*\.(cl|2d)\.cpp$).*(${1:-})" 2>&1 |
-    { grep -Ev 'warnings? generated\.$|clang-tidy\S* .* -p=' || true; }
+    { grep -Ev '(warning|error)s? generated\.$|clang-tidy\S* .* -p=' || true; }

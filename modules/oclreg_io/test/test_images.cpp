@@ -25,7 +25,7 @@ void expectRoundTrip(const Image& image, const std::string& name, bool compress 
 /// `bytes` with a value put in at `offset`.
 template <typename Value>
 std::string patched(std::string bytes, size_t offset, Value value) {
-    std::memcpy(&bytes[offset], &value, sizeof value);
+    bytes.replace(offset, sizeof value, reinterpret_cast<const char*>(&value), sizeof value);
     return bytes;
 }
 

@@ -60,13 +60,13 @@ struct Unpacker;
 
 template <class... Arguments>
 struct Unpacker<void (*)(const Tile&, Grid, Arguments...)> {
-    static constexpr size_t sizes[] = {sizeof(Arguments)...};
+    static constexpr size_t sizes[] = {sizeof(Arguments)...}; // NOLINT(bugprone-sizeof-expression)
     static constexpr size_t count = sizeof...(Arguments);
 
     template <class T>
     static T read(const void* bytes) {
         T value;
-        memcpy(&value, bytes, sizeof value);
+        memcpy(&value, bytes, sizeof value); // NOLINT(bugprone-sizeof-expression): a pointer is copied as such.
         return value;
     }
 
