@@ -4,7 +4,7 @@
 #include "filter/gaussian.hpp"
 #include "filter/pointwise.hpp"
 #include "filter/prefilter.hpp"
-#include "image/array_call.hpp"
+#include "image/arrays.hpp"
 
 #include <functional>
 

@@ -1,26 +1,43 @@
-// Between OpenCV's array arguments and images. A filter's array form is:
-//
-//     const auto context = contextOfArrays(src, dst);       // Empty means the CPU.
-//     storeResult(filter(Image(src), context), dst);
+// Between OpenCV's array arguments and an engine's images and buffers.
 #pragma once
 
-#include "opencv2/oclreg/image.hpp"
+#include "compute/engine.hpp"
 
 namespace cv::oclreg::detail {
 
 /// The sizes of a grid's matrix: [z,] y, x.
 CV_EXPORTS std::vector<int> matrixSizes(const Geometry& geometry);
 
-/// The current context if either array is a UMat and OpenCL is in use on this thread, otherwise an empty one.
-/// Throws if `dst` is an allocated UMat of another context, so that no work is done in vain.
-CV_EXPORTS ocl::OpenCLExecutionContext contextOfArrays(InputArray src, OutputArray dst);
-
 /// Hands a new image to the caller. An allocated `dst` gets a copy. An empty one takes over the
 /// pixels without a copy, a UMat in the current context, so `result` must not share them with an input.
 CV_EXPORTS void storeResult(const Image& result, OutputArray dst);
 
-/// Creates `dst` as createOutput does and wraps it, for a filter that writes straight into it. Call flush() on the
-/// image afterwards. Its memory may be that of an input.
-CV_EXPORTS Image wrapOutput(OutputArray dst, const Geometry& geometry, PixelType type, int channels);
+/// Binds the array arguments of one public call to an engine.
+/// A kernel writes straight into an output where it can. Where that is a strided view, is on another device or shares
+/// memory with an input, it writes to new memory, which finish() copies over.
+class ArrayCall {
+public:
+    /// Throws if an output belongs to another context. `coreSeconds` and `otherData` are as in Engine::select().
+    ArrayCall(const String& device, const std::vector<_InputArray>& inputs, const std::vector<_OutputArray>& outputs,
+              double coreSeconds, const std::vector<Image>& otherData = {});
+
+    const Engine& engine() const { return engine_; }
+    /// The values, continuous. Bind all inputs before any output.
+    Buffer input(InputArray array) const;
+    /// An empty buffer for noArray().
+    Buffer output(OutputArray array, const std::vector<int>& sizes, int type);
+    Image outputImage(OutputArray array, const Geometry& geometry, PixelType type, int channels);
+    void finish() const;
+
+private:
+    /// Empty if a kernel cannot take the array as it is.
+    Buffer direct(InputArray array) const;
+    Buffer allocate(const std::vector<int>& sizes, int type) const;
+    bool overlapsAnother(const Buffer& buffer) const;
+
+    Engine engine_;
+    std::vector<Buffer> inUse_;
+    std::vector<std::pair<Buffer, _OutputArray>> pending_;
+};
 
 } // namespace cv::oclreg::detail

@@ -149,23 +149,13 @@ void resampleInto(const Engine& engine, Image src, const Image& dst, const Trans
     launch(engine, src, dst, plan, sampling, options.outsideValue, margin);
 }
 
-Engine engineFor(const Image& src, const Image& placed, const Transform& transform, const Geometry& grid,
-                 const ResampleOptions& options) {
+Workload resamplingWork(const Image& src, const Transform& transform, const Geometry& grid,
+                        const ResampleOptions& options) {
     const double values =
         static_cast<double>(src.channels()) * (options.interpolation == Interpolation::BSpline ? 8 : 1);
-    return selectEngine(options.device, transform, placed, static_cast<double>(grid.total()) * src.frames(),
-                        2 * values);
-}
-
-/// Whether two arrays lie in one allocation.
-bool shareMemory(InputArray a, InputArray b) {
-    if (a.isUMat() && b.isUMat())
-        return a.getUMat().u == b.getUMat().u;
-    // A UMat may be a view of a Mat, and the other way round.
-    if (a.isUMat() || b.isUMat())
-        return true;
-    const Mat first = a.getMat(), second = b.getMat();
-    return first.datastart < second.dataend && second.datastart < first.dataend;
+    Workload work = workloadOf(transform, static_cast<double>(grid.total()) * src.frames(), 2 * values);
+    work.data.push_back(src);
+    return work;
 }
 
 } // namespace
@@ -181,7 +171,9 @@ Image resample(const Engine& engine, const Image& src, const Transform& transfor
 } // namespace detail
 
 Image resample(const Image& src, const Transform& transform, const Geometry& grid, const ResampleOptions& options) {
-    return detail::resample(detail::engineFor(src, src, transform, grid, options), src, transform, grid, options);
+    const detail::Workload work = detail::resamplingWork(src, transform, grid, options);
+    return detail::resample(detail::Engine::select(options.device, work.data, work.coreSeconds), src, transform, grid,
+                            options);
 }
 
 void resample(InputArray src, OutputArray dst, const Transform& transform, const Geometry& grid,
@@ -189,16 +181,12 @@ void resample(InputArray src, OutputArray dst, const Transform& transform, const
     const Image source(src);
     const Geometry target = grid.dims == 0 ? source.geometry() : grid;
     detail::validate(source, transform, target, options);
-    const bool onDevice = !detail::contextOfArrays(src, dst).empty();
-    const bool inPlace = !dst.empty() && detail::shareMemory(src, dst);
+    const detail::Workload work = detail::resamplingWork(source, transform, target, options);
+    detail::ArrayCall call(options.device, {src}, {dst}, work.coreSeconds, work.data);
     const Image result =
-        detail::wrapOutput(dst, target, options.pixelType.value_or(source.pixelType()), source.channels());
-    const detail::Engine engine =
-        detail::engineFor(source, onDevice && dst.isUMat() ? result : source, transform, target, options);
-    if (inPlace)
-        return detail::storeResult(detail::resample(engine, source, transform, target, options), dst);
-    detail::resampleInto(engine, source, result, transform, options);
-    result.flush();
+        call.outputImage(dst, target, options.pixelType.value_or(source.pixelType()), source.channels());
+    detail::resampleInto(call.engine(), source, result, transform, options);
+    call.finish();
 }
 
 } // namespace cv::oclreg

@@ -40,7 +40,8 @@ Inversion invertOnGrid(const Engine& engine, const Transform& transform, const G
 }
 
 Engine engineFor(const String& device, const Transform& transform, const Geometry& grid, double passes) {
-    return selectEngine(device, transform, Image(), static_cast<double>(grid.total()) * passes, 1);
+    const Workload work = workloadOf(transform, static_cast<double>(grid.total()) * passes, 1);
+    return Engine::select(device, work.data, work.coreSeconds);
 }
 
 } // namespace

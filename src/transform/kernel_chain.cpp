@@ -48,11 +48,10 @@ KernelChain::KernelChain(const Engine& engine, const ChainPlan& plan) : engine_(
     }
 }
 
-Engine selectEngine(const String& device, const Transform& transform, const Image& other, double voxels,
-                    double nanoseconds) {
-    std::vector<Image> data = {other};
-    nanoseconds += survey(transform, data);
-    return Engine::select(device, data, voxels * nanoseconds * 1e-9);
+Workload workloadOf(const Transform& transform, double voxels, double nanoseconds) {
+    Workload work;
+    work.coreSeconds = voxels * (nanoseconds + survey(transform, work.data)) * 1e-9;
+    return work;
 }
 
 } // namespace cv::oclreg::detail

@@ -28,8 +28,13 @@ private:
     int otherOperations_ = 0;
 };
 
-/// Engine::select for a job that takes `voxels` through a transform, and spends `nanoseconds` more on each.
-Engine selectEngine(const String& device, const Transform& transform, const Image& other, double voxels,
-                    double nanoseconds);
+/// What Engine::select needs to know of a job.
+struct Workload {
+    std::vector<Image> data;
+    double coreSeconds = 0;
+};
+
+/// For a job that takes `voxels` through a transform, and spends `nanoseconds` more on each.
+Workload workloadOf(const Transform& transform, double voxels, double nanoseconds);
 
 } // namespace cv::oclreg::detail

@@ -156,9 +156,7 @@ TEST_F(ImageResidency, ResultsFollowTheRulesForOutputs) {
     EXPECT_TRUE(holds(device, floats()));
     EXPECT_TRUE(holds(allocated, floats()));
     EXPECT_TRUE(isCompatible(device, b));
-    EXPECT_TRUE(detail::contextOfArrays(floats(), host).empty());
-    EXPECT_TRUE(isCompatible(detail::contextOfArrays(floats(), device), b));
-    EXPECT_TRUE(refuses([&] { detail::contextOfArrays(floats(), result.umat(a)); }, "'dst'"));
+    EXPECT_TRUE(refuses([&] { detail::storeResult(result, result.umat(a)); }, "'dst'"));
 }
 
 } // namespace
