@@ -17,5 +17,5 @@ fi
 # That OpenCV needs the newer C++ library beside it.
 configure clang -B "$work/build" -DOpenCV_ROOT="$prefix" -DOCLREG_WITH_IMGCODECS=OFF \
     -DCMAKE_EXE_LINKER_FLAGS="-L\"$prefix/lib\"" "$@"
-cmake --build "$work/build"
+cmake --build "$work/build" -- -k 0
 run_ctest "$work/build"

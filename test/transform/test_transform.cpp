@@ -100,7 +100,7 @@ TEST(Transform, StrongRandomDeformationsMakeRoundTrips) {
         const Transform transform =
             Transform::field(toField(Transform::compose(std::vector<Transform>(20, step)), grid));
         double least = 0, most = 0;
-        minMaxIdx(jacobianDeterminant(transform, grid).mat(), &least, &most);
+        cv::minMaxIdx(jacobianDeterminant(transform, grid).mat(), &least, &most);
         ASSERT_TRUE(least > 0 && least < 0.25 && most > 3) << least << " to " << most;
 
         const std::vector<Vec3d> points = scatter(dims, 20000, 28, 3);
