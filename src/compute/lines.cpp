@@ -10,7 +10,7 @@ namespace {
 
 #include "compute/lines_abi.h"
 
-constexpr int FAR_STRIDE = 1 << 16;
+constexpr int CROWDED_STRIDE = 1 << 16;
 constexpr int NVIDIA_GROUP_REGISTERS = 1 << 16;
 
 /// A second-order section: a complex mode with its conjugate, or up to two real ones.
@@ -85,8 +85,10 @@ Plan planForOpenCL(const Lines& lines, const LineFilter& filter, const ocl::Devi
     const int sector = plan.staged ? 1 : 8;
     int fewestLines = plan.staged ? 1 : std::min(16, lines.count);
     const int segments = divUp(lines.length, plan.segment);
-    // Between far places, whole cache lines are faster. Only where registers can be limited is so large a group safe.
-    if (lines.stride >= FAR_STRIDE && segments * 2 * fewestLines > plan.items && device.isNVidia()) {
+    // Places a large power of two apart crowd into few memory channels, and then whole cache lines are faster. That may
+    // take a larger group, which is safe only where its registers can be limited.
+    const int needed = segments * fewestLines;
+    if (lines.stride % CROWDED_STRIDE == 0 && needed <= plan.items && 2 * needed > plan.items && device.isNVidia()) {
         plan.items *= 2;
         fewestLines *= 2;
         plan.registers = NVIDIA_GROUP_REGISTERS / plan.items;

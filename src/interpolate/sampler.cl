@@ -57,6 +57,11 @@ KERNEL void sampleBackward(GRID, IN(uchar) images, IN(uchar) points, IN(uchar) r
     const int channels = VARIANT(layout) == ONE_CHANNEL ? 1 : sampling.channels;
     const int interleave = VARIANT(layout) == INTERLEAVED ? channels : 1;
     const Real perUnit = powerOfTwo(VARIANT(forImages) ? 254 - unitExponent(state[1 + BATCH], VARIANT(method)) : 0);
+    FOR_EACH_SOURCE(at) {
+        const Offset first = channelStart(voxelCount(grid), channels, VARIANT(layout), at.batch, 0);
+        expectToRead(points + (at.batch * voxelCount(grid) + at.offset) * DIM * sampling.pointBytes);
+        expectToRead(resultGradients + (first + at.offset * interleave) * sampling.resultBytes);
+    }
     DECLARE_WINDOW(window);
     if (VARIANT(forImages)) {
         FOR_EACH_BRICK_CORNER(at) {

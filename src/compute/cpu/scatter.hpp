@@ -17,6 +17,7 @@ struct Window {};
 #define FOR_EACH_SOURCE(at) FOR_EACH_VOXEL(at)
 #define FOR_EACH_BRICK_CORNER(at) if (const Voxel at{}; false)
 
+INLINE void expectToRead(const uchar*) {}
 INLINE void aimWindow(Window*, const Index*) {}
 INLINE void openWindow(Window*) {}
 INLINE void emptyWindow(const Window*, const Sums*) {}

@@ -3,7 +3,7 @@
 // around the cells of the brick's corners. Cells outside it add to global memory directly.
 #pragma once
 
-enum { WINDOW_SUMS = DIM == 3 ? 4096 : 2048, EMPTIED_AT_ONCE = 4 };
+enum { WINDOW_SUMS = DIM == 3 ? 4096 : 2048, EMPTIED_AT_ONCE = 8 };
 
 typedef struct {
     __local int* sums;
@@ -17,6 +17,13 @@ INLINE int atomicAdd(GLOBAL int* address, int amount) {
 
 INLINE void atomicMax(GLOBAL uint* address, uint value) {
     atomic_max(address, value);
+}
+
+/// Starts to fetch what the work item will read after the barriers. NVIDIA's driver has no other way to ask for it.
+INLINE void expectToRead(GLOBAL const uchar* address) {
+#ifdef cl_nv_pragma_unroll
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
 }
 
 INLINE int itemNumber(void) {
