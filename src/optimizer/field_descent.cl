@@ -1,5 +1,4 @@
 // Adam on a displacement field. Its state is DIM planes of mean gradient, and one of the mean squared length.
-#include "interpolate/linear.h"
 #include "optimizer/field_descent.h"
 #include "transform/planar_field.h"
 
@@ -35,23 +34,28 @@ KERNEL void sumSquares(GRID, OUT(float) partials, IN(float) squares) {
     STORE_SUMS(partials, sums, 2);
 }
 
-/// step + field(x + step), or step + field(x) for the nodes of a spline.
+/// step + field(x + step), or step + field(x) for the nodes of a spline. A step is under a voxel, so differences
+/// toward it stand in for interpolation.
 INLINE void stepped(GLOBAL const float* field, GLOBAL const float* means, GLOBAL const float* squares, const Grid grid,
                     const Voxel at, const AdamStep* adam, int compose, Real* result) {
-    Real step[DIM], point[DIM];
+    Real step[DIM];
     loadVector(means, grid, at, step);
     const Real scale =
         fmax((sqrt(load(squares, at)) + adam->damping) / adam->rate, sqrt(dotProduct(step, step)) / adam->longestStep);
     const Real factor = -1.0f / fmax(scale, 1e-20f);
-    indicesOf(at, point);
-    FOR_EACH_AXIS(axis) {
-        step[axis] *= factor * adam->voxels[axis];
-        if (compose)
-            point[axis] += step[axis];
+    FOR_EACH_AXIS(axis) step[axis] *= factor * adam->voxels[axis];
+    UNROLLED_FOR(c, DIM) {
+        GLOBAL const float* plane = field + c * voxelCount(grid);
+        const Real own = load(plane, at);
+        result[c] = own + step[c];
+        if (!compose)
+            continue;
+        FOR_EACH_AXIS(axis) {
+            const int x = axis == 0, y = axis == 1, z = axis == 2;
+            const Real behind = loadNear(plane, grid, at, -x, -y, -z), ahead = loadNear(plane, grid, at, x, y, z);
+            result[c] += fabs(step[axis]) * ((step[axis] > 0.0f ? ahead : behind) - own);
+        }
     }
-    const Cell cell = locate(grid, point);
-    FOR_EACH_AXIS(axis)
-        result[axis] = step[axis] + sampleLinear(field + axis * voxelCount(grid), &cell);
 }
 
 KERNEL void takeStep(GRID, IN(float) field, IN(float) means, IN(float) squares, AdamStep adam, int compose, Taps blur,
