@@ -115,7 +115,7 @@ INLINE void readTaps(GLOBAL const uchar* plane, int type, const Grid image, int 
     stepsOf(image, interleave, step);
     const Index first = cellOffset(step, stencil->low);
     if (type == PIXEL_FLOAT32 && interleave == 1)
-        gatherCorners((GLOBAL const float*)plane, (int)voxelCount(image), first, step, taps);
+        gatherCorners((GLOBAL const float*)plane, first, step, taps);
     else
         UNROLLED_FOR(tap, TAPS)
             taps[tap] = gatherPixel(plane, type, first + cornerOffset(step, tap));

@@ -21,7 +21,7 @@ INLINE Real mindDistance(const Real* own, GLOBAL const float* descriptors, const
         gradient[axis] = splat(0.0f);
     for (int word = 0; word < MIND_WORDS; ++word) {
         Real packed[CORNERS];
-        gatherCorners(descriptors + word * voxelCount(grid), cell.count, cell.first, cell.step, packed);
+        gatherCorners(descriptors + word * voxelCount(grid), cell.first, cell.step, packed);
         UNROLLED_FOR(channel, 4) {
             Real corners[CORNERS], slope[DIM];
             UNROLLED_FOR(k, CORNERS)

@@ -35,13 +35,20 @@ INLINE void storeLanes(T* to, int count, Lanes<T> lanes) {
         memcpy(to, &lanes, count * sizeof(T));
 }
 
+/// Kernels walk a dozen planes at once in short rows, which the processor's own prefetcher follows poorly.
+INLINE void prefetchAhead(const void* place) {
+    __builtin_prefetch((const char*)place + 1024);
+}
+
 template <class T>
 INLINE Lanes<T> load(const T* plane, const Voxel& at) {
+    prefetchAhead(plane + at.offset);
     return loadLanes(plane + at.offset, at.count);
 }
 
 template <class T>
 INLINE void store(T* plane, const Voxel& at, Lanes<T> value) {
+    prefetchAhead(plane + at.offset);
     storeLanes(plane + at.offset, at.count, value);
 }
 
@@ -64,6 +71,8 @@ INLINE Real loadNear(const float* plane, const Grid& grid, const Voxel& at, int 
     const int y = clamp(at.y + dy, 0, grid.size[1] - 1);
     const int z = clamp(at.z + dz, 0, grid.size[2] - 1);
     const float* row = plane + ((Offset)z * grid.size[1] + y) * grid.size[0];
+    if (dz > 0)
+        prefetchAhead(row + at.first);
     if (dx == 0 || (at.first + dx >= 0 && at.first + dx + at.count <= grid.size[0]))
         return loadLanes(row + at.first + dx, at.count);
     const Index x = clamp(at.x + dx, 0, grid.size[0] - 1);
@@ -113,37 +122,7 @@ INLINE void gatherPair(const T* from, const int* index, Real* left, Real* right)
 #endif
 }
 
-#ifdef __AVX512F__
-/// Under a smooth mapping, neighbouring lanes land in a few runs of memory. Each run costs two loads and two permutes a
-/// row, whatever the number of its lanes. Returns false, having done nothing, if the lanes look scattered.
-INLINE bool gatherCornersInRuns(const float* from, int count, Index first, const int* step, Real* corners) {
-    constexpr int mostJumps = 4, lookBack = 8;
-    const Index drift = first - (Index)_mm512_maskz_alignr_epi32(0xffff, (__m512i)first, (__m512i)first, LANES - 1);
-    if (__builtin_popcount(_mm512_cmpgt_epu32_mask((__m512i)drift, _mm512_set1_epi32(2)) >> 1) > mostJumps)
-        return false;
-    UNROLL for (int corner = 0; corner < 1 << DIM; ++corner) corners[corner] = Real{};
-    for (unsigned left = 0xffff; left != 0;) {
-        const int leader = first[__builtin_ctz(left)];
-        const int start = max(leader - lookBack, 0);
-        const Index place = first - start;
-        const __mmask16 run = _mm512_mask_cmplt_epu32_mask(left, (__m512i)place, _mm512_set1_epi32(2 * LANES - 1));
-        const auto needed = (uint32_t)((uint64_t{1} << min(count - step[1] - step[2] - start, 2 * LANES)) - 1);
-        UNROLL for (int row = 0; row < 1 << (DIM - 1); ++row) {
-            const float* line = from + start + (row & 1) * step[1] + (row >> 1) * step[2];
-            const __m512 low = _mm512_maskz_loadu_ps((__mmask16)needed, line);
-            const __m512 high = _mm512_maskz_loadu_ps((__mmask16)(needed >> LANES), line + LANES);
-            UNROLL for (int dx = 0; dx < 2; ++dx) {
-                const __m512 values = _mm512_permutex2var_ps(low, (__m512i)(place + dx * step[0]), high);
-                corners[2 * row + dx] = _mm512_mask_mov_ps(corners[2 * row + dx], run, values);
-            }
-        }
-        left &= ~(unsigned)run;
-    }
-    return true;
-}
-#endif
-
-/// As gatherCorners(), at a cost that does not depend on how the lanes lie: faster under a turn of ten degrees or more.
+/// The 2^DIM values at `first` plus any choice of `step`s, x fastest. step[0] is 1, or 0 if x has a single voxel.
 INLINE void gatherCornersInPairs(const float* from, Index first, const int* step, Real* corners) {
     int index[LANES];
     spill(first, index);
@@ -156,13 +135,10 @@ INLINE void gatherCornersInPairs(const float* from, Index first, const int* step
     }
 }
 
-/// Of `count` values, the 2^DIM at `first` plus any choice of `step`s, x fastest. step[0] is 1, or 0 if x has a single
-/// voxel.
-INLINE void gatherCorners(const float* from, [[maybe_unused]] int count, Index first, const int* step, Real* corners) {
-#ifdef __AVX512F__
-    if (gatherCornersInRuns(from, count, first, step, corners))
-        return;
-#endif
+/// The same where the next calls will move along the rows, as under a smooth field.
+INLINE void gatherCorners(const float* from, Index first, const int* step, Real* corners) {
+    prefetchAhead(from + first[0] + step[1]);
+    prefetchAhead(from + first[0] + step[1] + step[2]);
     gatherCornersInPairs(from, first, step, corners);
 }
 

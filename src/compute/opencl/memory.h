@@ -12,7 +12,7 @@ INLINE Real loadNear(GLOBAL const float* plane, const Grid grid, const Voxel at,
     return plane[((Offset)z * grid.size[1] + y) * grid.size[0] + x];
 }
 
-INLINE void gatherCorners(GLOBAL const float* from, int count, Index first, const int* step, Real* corners) {
+INLINE void gatherCorners(GLOBAL const float* from, Index first, const int* step, Real* corners) {
     UNROLL for (int corner = 0; corner < 1 << DIM; ++corner) corners[corner] =
         from[first + (corner & 1) * step[0] + (corner >> 1 & 1) * step[1] + (corner >> 2) * step[2]];
 }
