@@ -65,9 +65,10 @@ KERNEL void differentiateVoxels(GRID, IN(float) slopes, int binned, IN(float) fi
 KERNEL void addMind(GRID, IN(float) field, IN(float) fixed, IN(float) moving, IN(float) weights, float share,
                     int measure, GLOBAL float* result) {
     FOR_EACH_VOXEL(at) {
-        Real point[DIM], own[MIND_WORDS], terms[DIM];
+        Real point[DIM], own[MIND_CHANNELS], terms[DIM];
         displaced(field, grid, at, point);
-        loadVector(fixed, grid, at, own);
+        UNROLLED_FOR(k, MIND_CHANNELS)
+            own[k] = mindChannel(load(fixed + k / 4 * voxelCount(grid), at), k % 4);
         const Real weight = share * load(weights, at), distance = mindDistance(own, moving, grid, point, terms);
         if (measure) {
             store(result, at, load(result, at) + weight * distance);

@@ -7,7 +7,7 @@ namespace cv::oclreg::detail {
 
 Buffer describe(const Engine& engine, const Level& level, const Buffer& plane) {
     const double dilation = tune("MDIL", 2), patchWidth = 3;
-    const float noise = tune("MNOISE", 1e-5);
+    const float noise = tune("MNOISE", 1e-3);
     const Geometry& geometry = level.fixed.geometry;
     const Vec3d voxels = level.voxelsPerSpacing();
     Grid reach{};

@@ -11,7 +11,22 @@ INLINE Real mindChannel(Real word, int channel) {
     return toReal(asIndex(asBits(word) >> 8 * channel & 255U));
 }
 
-/// The mean squared difference between `own` and the descriptors interpolated at `point`, with its gradient there.
+/// Sets the MIND_CHANNELS values of `own` to the descriptors interpolated at `point`.
+INLINE void sampleDescriptor(GLOBAL const float* descriptors, const Grid grid, const Real* point, Real* own) {
+    const Cell cell = locate(grid, point);
+    UNROLLED_FOR(word, MIND_WORDS) {
+        Real packed[CORNERS], corners[CORNERS];
+        gatherCorners(descriptors + word * voxelCount(grid), cell.first, cell.step, packed);
+        UNROLLED_FOR(channel, 4) {
+            UNROLLED_FOR(k, CORNERS)
+                corners[k] = mindChannel(packed[k], channel);
+            own[4 * word + channel] = blend(&cell, corners);
+        }
+    }
+}
+
+/// The mean squared difference between the channels `own` and the descriptors interpolated at `point`, with its
+/// gradient there.
 INLINE Real mindDistance(const Real* own, GLOBAL const float* descriptors, const Grid grid, const Real* point,
                          Real* gradient) {
     const float scale = 1.0f / (255.0f * 255.0f * MIND_CHANNELS);
@@ -19,14 +34,14 @@ INLINE Real mindDistance(const Real* own, GLOBAL const float* descriptors, const
     Real distance = splat(0.0f);
     FOR_EACH_AXIS(axis)
         gradient[axis] = splat(0.0f);
-    for (int word = 0; word < MIND_WORDS; ++word) {
+    UNROLLED_FOR(word, MIND_WORDS) {
         Real packed[CORNERS];
         gatherCorners(descriptors + word * voxelCount(grid), cell.first, cell.step, packed);
         UNROLLED_FOR(channel, 4) {
             Real corners[CORNERS], slope[DIM];
             UNROLLED_FOR(k, CORNERS)
                 corners[k] = mindChannel(packed[k], channel);
-            const Real difference = blendWithGradient(&cell, corners, slope) - mindChannel(own[word], channel);
+            const Real difference = blendWithGradient(&cell, corners, slope) - own[4 * word + channel];
             distance += difference * difference;
             FOR_EACH_AXIS(axis)
                 gradient[axis] += difference * slope[axis];

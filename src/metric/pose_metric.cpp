@@ -66,8 +66,7 @@ private:
         for (size_t k = 0; k < points.size(); ++k) {
             const Vec4d index = toIndex * Vec4d(points[k][0], points[k][1], points[k][2], 1);
             for (int axis = 0; axis < fixed.dims; ++axis)
-                planes[axis * points.size() + k] = static_cast<float>(
-                    metric_ == Metric::Mind ? std::clamp(cvRound(index[axis]), 0, fixed.size[axis] - 1) : index[axis]);
+                planes[axis * points.size() + k] = static_cast<float>(index[axis]);
         }
         points_ = engine_.upload(planes);
     }

@@ -27,19 +27,15 @@ KERNEL void differentiatePairs(GRID, OUT(float) partials, IN(float) points, IN(f
     STORE_SUMS(partials, sums, POSE_SUMS);
 }
 
-/// Both sets of descriptors lie on the grid `described`, and the points at its voxels.
+/// Both sets of descriptors lie on the grid `described`.
 KERNEL void compareDescriptors(GRID, OUT(float) partials, IN(float) points, IN(float) weights, IN(float) fixed,
                                IN(float) moving, Grid described, LinearMap pose) {
     Real sums[POSE_SUMS];
     clearSums(sums);
     FOR_EACH_TERM(at) {
-        Real point[DIM], mapped[DIM], own[MIND_WORDS], gradient[DIM], rows[3];
+        Real point[DIM], mapped[DIM], own[MIND_CHANNELS], gradient[DIM], rows[3];
         loadVector(points, grid, at, point);
-        Index voxel = splatIndex(0);
-        FOR_EACH_AXIS(axis)
-            voxel = voxel * described.size[DIM - 1 - axis] + toIndex(point[DIM - 1 - axis]);
-        UNROLLED_FOR(word, MIND_WORDS)
-            own[word] = gather(fixed + word * voxelCount(described), voxel);
+        sampleDescriptor(fixed, described, point, own);
         const Real scale = applyPose(&pose, point, mapped), weight = at.active ? load(weights, at) : 0.0f;
         sums[SUM_COST] += weight * mindDistance(own, moving, described, mapped, gradient);
         sums[SUM_WEIGHT] += weight;

@@ -43,7 +43,8 @@ INLINE void stepped(GLOBAL const float* field, GLOBAL const float* means, GLOBAL
     const Real scale =
         fmax((sqrt(load(squares, at)) + adam->damping) / adam->rate, sqrt(dotProduct(step, step)) / adam->longestStep);
     const Real factor = -1.0f / fmax(scale, 1e-20f);
-    FOR_EACH_AXIS(axis) step[axis] *= factor * adam->voxels[axis];
+    FOR_EACH_AXIS(axis)
+        step[axis] *= factor * adam->voxels[axis];
     UNROLLED_FOR(c, DIM) {
         GLOBAL const float* plane = field + c * voxelCount(grid);
         const Real own = load(plane, at);

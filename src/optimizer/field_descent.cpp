@@ -39,7 +39,7 @@ Buffer FieldDescent::step(const Buffer& field, Buffer gradient, double rate) {
         typicalGradient_ = sums[1] / std::max(sums[0], 1e-20);
     }
     ++steps_;
-    adam.damping = static_cast<float>(tune("DAMP", 0.15) * typicalGradient_);
+    adam.damping = static_cast<float>(tune("DAMP", 0.07) * typicalGradient_);
     // The gradient has been absorbed, so its memory takes the result.
     engine_.separable({programs::field_descent, "takeStep", grid_.dims}, grid, field, means_, squares_, adam,
                       static_cast<int>(settings_.compose), fieldBlur_.taps, gradient);

@@ -9,11 +9,11 @@
 namespace cv::oclreg::detail {
 namespace {
 
-/// Flat background exerts no force, so the fixed image is cut down to its detail.
+/// Flat background exerts no force, so the fixed image is cut down to its detail. Landmarks may lie anywhere.
 Level croppedLevel(Job& job, int index) {
     Level level = job.levels[index];
     const Geometry part = job.sketch.detailedPart(level.fixed.geometry);
-    if (part.size != level.fixed.geometry.size)
+    if (part.size != level.fixed.geometry.size && job.options.fixedLandmarks.empty())
         level.fixed = resampleScan(job.engine, level.fixed, Matx44d::eye(), part);
     return level;
 }
@@ -55,7 +55,7 @@ Field DenseLevel::descend(const Field& start, double stiffness, int iterations,
     for (int iteration = 0; iteration < iterations && proceed(); ++iteration) {
         Field gradient =
             pooledGradient(engine, {voxels, metric_.gradient(model_.evaluate(field, voxels).planes)}, field.grid);
-        const double rate = (stiffness <= 0 ? tune("RATE", 0.5) : tune("RATE1", 0.5)) *
+        const double rate = (stiffness <= 0 ? tune("RATE", 0.6) : tune("RATE1", 0.5)) *
                             (1 - tune("DECAY", 0.7) * iteration / iterations) * level_.spacing / unit;
         field.planes = descent.step(field.planes, std::move(gradient.planes), rate);
         landmarks.apply(field);

@@ -7,7 +7,7 @@
 namespace cv::oclreg::detail {
 namespace {
 
-#define SAFE_DETERMINANT (float)tune("SAFE", 0.15)
+#define SAFE_DETERMINANT (float)tune("SAFE", 0.08)
 constexpr int LOCAL_ROUNDS = 100;
 
 Jacobians findRisk(const Engine& engine, const Geometry& grid, const Buffer& field, const Buffer& risk) {

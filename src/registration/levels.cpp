@@ -38,7 +38,7 @@ Taps antialiasing(const Geometry& fine, const Geometry& coarse) {
     Vec3d sigmas;
     for (int axis = 0; axis < coarse.dims; ++axis) {
         const double ratio = coarse.spacing[axis] / fine.spacing[axis];
-        sigmas[axis] = tune("PYR", 0.4) * std::sqrt(std::max(ratio * ratio - 1, 0.0));
+        sigmas[axis] = tune("PYR", 0.33) * std::sqrt(std::max(ratio * ratio - 1, 0.0));
     }
     return gaussianTaps(sigmas, 2);
 }

@@ -35,7 +35,7 @@ void trimRange(const Engine& engine, Grey& grey) {
         std::nth_element(values.begin(), place, values.end());
         return static_cast<double>(*place) / grey.colours;
     };
-    const double low = percentile(tune("PLOW", 0.005)), high = percentile(tune("PHIGH", 0.998));
+    const double low = percentile(tune("PLOW", 0.01)), high = percentile(tune("PHIGH", 0.995));
     // Percentiles that span little of a mostly empty image only bracket its noise.
     if (high - low > 1e-3 * (grey.high - grey.low) || (high > low && percentile(0.75) > percentile(0.25))) {
         grey.low = low;

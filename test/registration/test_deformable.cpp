@@ -1,0 +1,167 @@
+#include "registration/phantom.hpp"
+
+namespace opencv_test {
+namespace {
+
+using RegisterDeformable = RegistrationTest;
+
+double roughness(const Transform& transform, const Geometry& grid) {
+    Scalar mean, deviation;
+    meanStdDev(jacobianDeterminant(transform, grid, "cpu").mat().reshape(1, {static_cast<int>(grid.total()), 1}), mean,
+               deviation);
+    return deviation[0];
+}
+
+TEST_P(RegisterDeformable, RecoversAWarpAndItsInverse) {
+    for (const int dims : {2, 3})
+        for (const TransformKind kind : {TransformKind::Deformable, TransformKind::BSpline}) {
+            const Phantom phantom(dims);
+            const Geometry grid = sceneGrid(dims);
+            const Transform found = succeed(phantom.draw(grid), phantom.draw(grid, sineWarp(dims)), optionsFor(kind));
+            EXPECT_LT(phantom.error(found, sineWarp(dims)), 0.3 * grid.spacing[0]) << dims << "D " << nameOf(kind);
+            EXPECT_EQ(found.parts().at(0).kind(),
+                      kind == TransformKind::BSpline ? Transform::Kind::BSpline : Transform::Kind::Field);
+            const Mapping inverse = [&](const Vec3d& y) {
+                std::vector<double> residuals;
+                return found.inverseMapPoints({y}, residuals)[0];
+            };
+            EXPECT_LT(phantom.error(found, inverse), 0.05 * grid.spacing[0]);
+        }
+}
+
+TEST_P(RegisterDeformable, EveryMetricAndPresetRecoversAWarp) {
+    const Phantom phantom(2);
+    const Image fixed = phantom.draw(sceneGrid(2)), moving = phantom.draw(sceneGrid(2), sineWarp(2));
+    for (const Metric metric : {Metric::MeanSquares, Metric::Correlation, Metric::LocalCorrelation,
+                                Metric::MutualInformation, Metric::Mind}) {
+        RegistrationOptions options = optionsFor(TransformKind::Deformable);
+        options.metric = metric;
+        EXPECT_LT(phantom.error(succeed(fixed, moving, options), sineWarp(2)), 0.6) << nameOf(metric);
+    }
+    for (const Preset preset : {Preset::Fast, Preset::Accurate}) {
+        RegistrationOptions options = optionsFor(TransformKind::Deformable);
+        options.preset = preset;
+        EXPECT_LT(phantom.error(succeed(fixed, moving, options), sineWarp(2)), 0.4) << nameOf(preset);
+    }
+}
+
+TEST_P(RegisterDeformable, FollowsASmallObjectThatMovesFar) {
+    // A speck moves by several times its own size, so no gradient leads to it.
+    const Phantom phantom(2);
+    const Vec3d from(-12, 70, 0), to(12, 70, 0);
+    const auto scene = [&](const Vec3d& speck) {
+        return drawFunction(gridAround({}, Geometry(Size(200, 200)), Vec3d::all(1)),
+                            [&](const Vec3d& x) { return phantom(x) + 0.6 * phantom((x - speck) * 7); });
+    };
+    EXPECT_LT(norm(succeed(scene(from), scene(to), optionsFor(TransformKind::Deformable)).map(from) - to), 1);
+}
+
+TEST_P(RegisterDeformable, NeverFoldsEvenBetweenUnrelatedScenes) {
+    for (const int dims : {2, 3})
+        for (const TransformKind kind : {TransformKind::Deformable, TransformKind::BSpline}) {
+            RegistrationOptions options = optionsFor(kind);
+            options.smoothness = 0.25;
+            const Geometry grid = sceneGrid(dims);
+            const RegistrationResult result = run(Phantom(dims, 3).draw(grid), Phantom(dims, 4).draw(grid), options);
+            double least = 0;
+            minMaxIdx(jacobianDeterminant(result.transform, grid, "cpu").mat(), &least);
+            EXPECT_GT(least, 0) << dims << "D " << nameOf(kind);
+            EXPECT_GT(result.minJacobian, 0);
+        }
+}
+
+TEST_P(RegisterDeformable, SmoothnessStiffensTheResult) {
+    const Geometry grid = sceneGrid(2);
+    const Image fixed = Phantom(2, 3).draw(grid), moving = Phantom(2, 4).draw(grid);
+    double previous = HUGE_VAL;
+    for (const double smoothness : {0.25, 1.0, 8.0}) {
+        RegistrationOptions options = optionsFor(TransformKind::Deformable);
+        options.smoothness = smoothness;
+        const double current = roughness(run(fixed, moving, options).transform, grid);
+        EXPECT_LT(current, previous) << smoothness;
+        previous = current;
+    }
+}
+
+TEST_P(RegisterDeformable, MovesEverySliceOfAThinSlab) {
+    const Phantom phantom(2);
+    const Mapping flat = [](const Vec3d& y) { return Vec3d(y[0], y[1], 0); };
+    const Mapping warp = [&](const Vec3d& y) { return sineWarp(2)(flat(y)); };
+    for (const int slices : {1, 3, 5}) {
+        const Geometry grid = gridAround({}, Geometry(Vec3i(64, 64, slices)), Vec3d::all(2));
+        const Transform found =
+            succeed(phantom.draw(grid, flat), phantom.draw(grid, warp), optionsFor(TransformKind::Deformable));
+        for (const double z : {1.0 - slices, 0.0, slices - 1.0}) {
+            const Transform inSlice = Transform::compose({Transform::translation(3, {0, 0, z}), found});
+            EXPECT_LT(phantom.error(inSlice, warp), 0.7) << slices << " slices, at " << z;
+            EXPECT_NEAR(found.map({0, 0, z})[2], z, 1) << slices << " slices";
+        }
+    }
+}
+
+TEST_P(RegisterDeformable, IgnoresUnits) {
+    const Phantom phantom(2);
+    const Geometry grid = sceneGrid(2);
+    const Image fixed = phantom.draw(grid), moving = phantom.draw(grid, sineWarp(2));
+    const auto fieldInVoxels = [&](double spacing, double gain) {
+        const Geometry scaled = gridAround({}, grid, Vec3d::all(spacing));
+        const Transform found = succeed(Image(Mat(fixed.mat() * gain), scaled), Image(Mat(moving.mat() * gain), scaled),
+                                        optionsFor(TransformKind::Deformable));
+        return Mat(toField(found, scaled, "cpu").mat()(Rect(40, 40, 53, 41)) / spacing);
+    };
+    const Mat usual = fieldInVoxels(2, 1);
+    EXPECT_LT(cv::norm(usual, fieldInVoxels(0.0002, 1), NORM_L1) / static_cast<double>(usual.total()), 0.03);
+    EXPECT_LT(cv::norm(usual, fieldInVoxels(2, 1e6), NORM_L1) / static_cast<double>(usual.total()), 0.03);
+}
+
+TEST_P(RegisterDeformable, RepeatsItsBitsWithAnyNumberOfThreads) {
+    const Phantom phantom(3);
+    const Image fixed = phantom.draw(sceneGrid(3)), moving = phantom.draw(sceneGrid(3), sineWarp(3));
+    const int threads = getNumThreads();
+    for (const Metric metric : {Metric::Auto, Metric::MutualInformation}) {
+        RegistrationOptions options = optionsFor(TransformKind::Deformable);
+        options.metric = metric;
+        options.preset = Preset::Fast;
+        Mat first;
+        for (const int count : {1, 8, 1, 8, 3}) {
+            setNumThreads(count);
+            const Transform found = run(fixed, moving, options).transform;
+            const Mat field = toField(found, fixed.geometry(), "cpu").mat();
+            first = first.empty() ? field.clone() : first;
+            EXPECT_EQ(cv::norm(first, field, NORM_INF), 0) << nameOf(metric) << ", " << count << " threads";
+        }
+    }
+    setNumThreads(threads);
+}
+
+TEST_P(RegisterDeformable, HonoursLandmarksWhereImagesSayNothing) {
+    const Image image = Phantom(2).draw(gridAround({}, Geometry(Size(200, 200)), Vec3d::all(1)));
+    for (const TransformKind kind : {TransformKind::Deformable, TransformKind::BSpline}) {
+        RegistrationOptions options = optionsFor(kind);
+        options.fixedLandmarks = {{0, 0, 0}, {20, 10, 0}, {-20, 5, 0}, {0, -20, 0}, {80, 80, 0}};
+        options.movingLandmarks = options.fixedLandmarks;
+        options.movingLandmarks.back() = {72, 84, 0};
+        const Transform found = succeed(image, image, options);
+        for (size_t k = 0; k < options.fixedLandmarks.size(); ++k)
+            EXPECT_LT(norm(found.map(options.fixedLandmarks[k]) - options.movingLandmarks[k]), 0.5)
+                << nameOf(kind) << k;
+    }
+}
+
+TEST_P(RegisterDeformable, RefinesANonLinearStart) {
+    const Phantom phantom(2);
+    const Image fixed = phantom.draw(sceneGrid(2)), moving = phantom.draw(sceneGrid(2), sineWarp(2));
+    RegistrationOptions options = optionsFor(TransformKind::BSpline);
+    options.smoothness = 8;
+    const Transform rough = succeed(fixed, moving, options);
+    options = optionsFor(TransformKind::Deformable);
+    options.initial = rough;
+    const Transform found = succeed(fixed, moving, options);
+    EXPECT_EQ(found.parts().size(), 4U);
+    EXPECT_LT(phantom.error(found, sineWarp(2)), 0.3);
+}
+
+INSTANTIATE_TEST_SUITE_P(Devices, RegisterDeformable, testing::ValuesIn(testDevices()));
+
+} // namespace
+} // namespace opencv_test
