@@ -4,7 +4,7 @@ namespace cv::oclreg::app {
 
 namespace {
 
-void run() {
+void printDevices() {
     constexpr double gibibyte = 1 << 30;
     std::printf("%-9s the SIMD path on %d threads; it needs no driver\n", "cpu", getNumThreads());
     for (const DeviceInfo& device : listDevices())
@@ -20,7 +20,7 @@ void run() {
 } // namespace
 
 void addDevices(CLI::App& program) {
-    program.add_subcommand("devices", "List the devices, and say why if there is no GPU")->callback(run);
+    program.add_subcommand("devices", "List the devices, and say why if there is no GPU")->callback(printDevices);
 }
 
 } // namespace cv::oclreg::app

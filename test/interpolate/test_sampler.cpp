@@ -142,7 +142,7 @@ TEST(Sampler, Cubic) {
 }
 
 TEST(Sampler, IsExactOnBordersAndFarOut) {
-    const Mat image = (Mat_<float>(2, 3) << 1, 2, 3, 4, NAN, 6);
+    const Mat image = Mat_<float>({2, 3}, {1, 2, 3, 4, NAN, 6});
     const std::vector<Vec2f> points{{2, -0.5F}, {3, 0}, {2, 1}, {1, 2}, {NAN, 0}, {1e30F, 0}, {0, -INFINITY}};
     for (const std::string& device : testDevices()) {
         SamplerOptions options;
@@ -213,7 +213,7 @@ TEST(Sampler, ImageGradientIsRepeatableAndTheTransposeOfSampling) {
 
 TEST(Sampler, ImageGradientHoldsAnyPileUpAndScale) {
     const Mat images(Sizes{3, 2, 2}, CV_32F, Scalar(0)), points(Sizes{3, 6000}, CV_32FC2, Scalar(0.25, 1));
-    const Mat_<float> scales = (Mat_<float>(3, 1) << 0x1p-90F, -0x1p90F, INFINITY);
+    const Mat_<float> scales({3, 1}, {0x1p-90F, -0x1p90F, INFINITY});
     for (const std::string& device : testDevices()) {
         const Mat_<float> gradient = imageGradient(images, points, repeat(scales, 1, 6000), device);
         for (int member = 0; member < 2; ++member) {

@@ -34,7 +34,7 @@ std::string jsonList(const Mat& numbers) {
 std::string describeArray(const Mat& array, const std::string& path) {
     std::ofstream(path, std::ios::binary)
         .write(array.ptr<char>(), static_cast<std::streamsize>(array.total() * sizeof(float)));
-    return R"("shape": )" + jsonList(Mat(1, array.dims, CV_32S, array.size.p));
+    return R"("shape": )" + jsonList(Mat(std::vector<int>(array.size.p, array.size.p + array.dims), true));
 }
 
 std::vector<Image> filter(const FileNode& job) {

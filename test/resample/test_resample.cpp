@@ -69,7 +69,7 @@ TEST_P(Resample, SplineAlongTheGridAgreesWithItsField) {
 
 // At -0.5, 0.75 and 4.25, as SimpleITK gives them.
 TEST_P(Resample, EdgesFollowItk) {
-    const Mat1f row = (Mat1f(1, 5) << 10, 20, 50, 30, 80);
+    const Mat1f row({1, 5}, {10, 20, 50, 30, 80});
     const std::vector<std::pair<ResampleOptions, Vec3d>> cases = {
         {with(Interpolation::Nearest), {10, 20, 80}},
         {with(Interpolation::Label), {10, 20, 80}},
@@ -166,7 +166,7 @@ TEST_P(Resample, CopiesEveryBitOfEveryType) {
 }
 
 TEST_P(Resample, WideIntegersRoundAndSaturate) {
-    const Mat1f row = (Mat1f(1, 8) << -1e30f, -1e30f, 2.6f, 2.6f, 1e30f, 1e30f, NAN, NAN);
+    const Mat1f row({1, 8}, {-1e30f, -1e30f, 2.6f, 2.6f, 1e30f, 1e30f, NAN, NAN});
     const auto check = [&](PixelType type, auto zero) {
         using T = decltype(zero);
         ResampleOptions options = with(Interpolation::Linear);
@@ -214,7 +214,7 @@ TEST_P(Resample, LabelHasTheGreatestWeight) {
 }
 
 TEST_P(Resample, CubicStepEdgeSaturates) {
-    const Mat1b edge = (Mat1b(1, 8) << 0, 0, 0, 0, 255, 255, 255, 255);
+    const Mat1b edge({1, 8}, {0, 0, 0, 0, 255, 255, 255, 255});
     const Mat1d values = along(edge, 2.5, 1, 3, with(Interpolation::BSpline));
     EXPECT_EQ(values(0), 0);
     EXPECT_NEAR(values(1), 127.5, 0.5);
@@ -296,7 +296,7 @@ TEST_P(Resample, EveryFrameOfASeriesIsWarped) {
 }
 
 TEST_P(Resample, WholeShiftsAreExactEvenBesideNaN) {
-    const Mat1d row = (Mat1d(1, 4) << 0.1, NAN, 1e-300, 16777217);
+    const Mat1d row({1, 4}, {0.1, NAN, 1e-300, 16777217});
     const Mat1d values = along(row, 0, 1, 4, with(Interpolation::BSpline));
     EXPECT_EQ(std::memcmp(values.data, row.data, 4 * sizeof(double)), 0);
 }
