@@ -16,6 +16,6 @@ fi
 
 # That OpenCV needs the newer C++ library beside it.
 configure clang -B "$work/build" -DOpenCV_ROOT="$prefix" -DOCLREG_WITH_IMGCODECS=OFF \
-    -DCMAKE_EXE_LINKER_FLAGS="-L\"$prefix/lib\"" "$@"
+    -DCMAKE_EXE_LINKER_FLAGS="-L\"$prefix/lib\" -Wl,-rpath,\"$prefix/lib\"" "$@"
 cmake --build "$work/build" -- -k 0
 run_ctest "$work/build"

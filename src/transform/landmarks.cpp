@@ -13,7 +13,8 @@ constexpr size_t MOST_THIN_PLATE_LANDMARKS = 5000;
 
 /// Landmarks about their mean, in units of their root mean square distance from it.
 struct Cloud {
-    Cloud(int dims, const std::vector<Vec3d>& landmarks) : points(Mat(landmarks).reshape(1).colRange(0, dims).clone()) {
+    Cloud(int dims, const std::vector<Vec3d>& landmarks)
+        : points(Mat(landmarks).reshape(1, static_cast<int>(landmarks.size())).colRange(0, dims).clone()) {
         if (!checkRange(points))
             CV_Error(Error::StsBadArg, "a landmark is not finite");
         for (int axis = 0; axis < dims; ++axis) {
