@@ -76,4 +76,8 @@ if(OCLREG_OCLGRIND_ICD)
     ${required} "OCL_ICD_VENDORS=${OCLREG_OCLGRIND_ICD}" OCLGRIND_DATA_RACES=1 OPENCV_OPENCL_CACHE_DIR=disabled
     "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -Dalways_inline=unused")
   set_tests_properties(opencv_test_oclreg_oclgrind_filters PROPERTIES FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence")
+  oclreg_add_test_run(opencv_test_oclreg_oclgrind_resampling
+    "*/Resample.Edges*/1:*/Resample.Label*/1:*/Resample.Wild*/1:*/Resample.SplineAlong*/1:*/TransformOnGrid.Field*/1:*/TransformOnGrid.InverseReports*/1"
+    ${required} "OCL_ICD_VENDORS=${OCLREG_OCLGRIND_ICD}" OCLGRIND_DATA_RACES=1 OPENCV_OPENCL_CACHE_DIR=disabled)
+  set_tests_properties(opencv_test_oclreg_oclgrind_resampling PROPERTIES FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence")
 endif()

@@ -11,7 +11,7 @@
 #define OUTLINED INLINE
 #define GLOBAL
 #define FOR_EACH_AXIS(axis) UNROLLED_FOR(axis, DIM)
-#define UNROLLED_FOR(k, count) for (int k = 0; k < (count); ++k)
+#define UNROLLED_FOR(k, count) for (int k = 0; k < (count); ++k) // NOLINT(bugprone-macro-parentheses)
 #define ROLLED_FOR UNROLLED_FOR
 #define HOST_VECTORS
 
