@@ -67,7 +67,7 @@ private:
         if (trial)
             fitByTrials(level, descend);
         else
-            field_ = descend(field_, stiffness_ + userShift() - (intricate_ && index == 0 ? tune("INTS", 1.8) : 0));
+            field_ = descend(field_, stiffness_ + userShift() - (stiffness_ == 0 && index == 0 ? tune("INTS", 1.8) : 0));
         if (last)
             report_.finalCost = level.cost(field_);
         ++report_.levels;
@@ -96,7 +96,6 @@ private:
             --stiffness_;
         while (stiffness_ >= first && stiffness_ < STIFFEST && wins(descend(start, stiffness_ + 1), 0))
             ++stiffness_;
-        intricate_ = stiffness_ == 0 && std::abs(gain) > tune("INTR", 0.05);
 
         if (level.voxels() < tune("DISC", 25000)) {
             const Field leapt = level.leap(start);
@@ -104,7 +103,7 @@ private:
                 start = leapt;
         }
         if (tune("V", 0))
-            printf(" -> %d %d\n", stiffness_, intricate_);
+            printf(" -> %d\n", stiffness_);
         // Where the images look different, no fit at all may be best.
         if (!matchesWell() && job_.options.fixedLandmarks.empty() && wins(field_, 0))
             return;
@@ -130,7 +129,6 @@ private:
     StageReport& report_;
     DeformationModel model_;
     int loosest_, stiffness_, coarsest_ = 0;
-    bool intricate_ = false; ///< Whether the loosest nodes beat the next by far, as between two people's brains.
     Field field_;
     std::optional<DenseLevel> judge_;
 };
