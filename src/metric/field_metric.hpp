@@ -15,6 +15,13 @@ public:
     /// The cost is `metric` plus `mindShare` times MIND. Metric::Mind needs a share, and is that term alone.
     FieldMetric(const Engine& engine, const Level& level, const Matx44d& pose, Metric metric, double mindShare);
 
+    /// The same with `gain` times the share of MIND.
+    FieldMetric withMoreMind(double gain) const {
+        FieldMetric metric = *this;
+        metric.mindShare_ *= static_cast<float>(gain);
+        return metric;
+    }
+
     /// The mean over the voxels that count.
     double cost(const Buffer& field) const;
     /// The derivative of the sum over voxels, by a small step that is composed with the field.

@@ -23,7 +23,10 @@ FieldDescent::FieldDescent(const Engine& engine, const Geometry& grid, const Set
 
 Buffer FieldDescent::step(const Buffer& field, Buffer gradient, double rate) {
     const Grid grid = gridOf(grid_);
-    const Vec3f voxels = settings_.voxels;
+    Vec3f voxels = settings_.voxels;
+    // Thick slices show little of motion across them, so it is held back further.
+    for (float& share : voxels.val)
+        share *= std::pow(std::min(share, 1.0F), tune("THICK", 0.5));
     AdamStep adam{{voxels[0], voxels[1], voxels[2]},
                   {keptShare(tune("B1", 0.9), steps_), keptShare(tune("B2", 0.99), steps_)},
                   static_cast<float>(rate),

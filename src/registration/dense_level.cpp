@@ -51,12 +51,14 @@ Field DenseLevel::descend(const Field& start, double stiffness, int iterations,
         engine, field.grid,
         {voxelsPer(field.grid, unit), stiffness <= 0 ? tune("SG", 1) : tune("SG1", 1), blur, !model_.cubic()});
     const LandmarkPull landmarks(engine, job_.options, pose_, field.grid, unit);
+    const FieldMetric metric = metric_.withMoreMind(stiffness <= 0 ? tune("MLOOSE", 0.4) : tune("MSTIFF", 2));
     const int ease = tune("EASE", 4);
     for (int iteration = 0; iteration < iterations && proceed(); ++iteration) {
         Field gradient =
-            pooledGradient(engine, {voxels, metric_.gradient(model_.evaluate(field, voxels).planes)}, field.grid);
+            pooledGradient(engine, {voxels, metric.gradient(model_.evaluate(field, voxels).planes)}, field.grid);
         const double rate = (stiffness <= 0 ? tune("RATE", 0.6) : tune("RATE1", 0.5)) *
-                            (1 - tune("DECAY", 0.7) * iteration / iterations) * level_.spacing / unit;
+                            (1 - (stiffness <= 0 ? tune("DECAY", 0.7) : tune("DECAY1", 0.7)) * iteration / iterations) *
+                            level_.spacing / unit;
         field.planes = descent.step(field.planes, std::move(gradient.planes), rate);
         landmarks.apply(field);
         if (iteration % ease == ease - 1)

@@ -67,7 +67,8 @@ private:
         if (trial)
             fitByTrials(level, descend);
         else
-            field_ = descend(field_, stiffness_ + userShift() - (stiffness_ == 0 && index == 0 ? tune("INTS", 1.8) : 0));
+            field_ = descend(field_, stiffness_ + userShift() -
+                                         (stiffness_ == 0 && index == 0 && !matchesWell() ? tune("INTS", 1.8) : 0));
         if (last)
             report_.finalCost = level.cost(field_);
         ++report_.levels;
@@ -92,7 +93,7 @@ private:
         if (tune("V", 0))
             printf("level from %d:", stiffness_);
         const int first = stiffness_;
-        while (stiffness_ > loosest_ && wins(descend(start, stiffness_ - 1), tune("LOOSE", 0.015)))
+        while (stiffness_ > loosest_ && wins(descend(start, stiffness_ - 1), tune("LOOSE", 0.03)))
             --stiffness_;
         while (stiffness_ >= first && stiffness_ < STIFFEST && wins(descend(start, stiffness_ + 1), 0))
             ++stiffness_;

@@ -2,8 +2,12 @@
 #include "metric/tune.hpp"
 #include "registration/stages.hpp"
 
+#include <utility>
+
 namespace cv::oclreg::detail {
 namespace {
+
+constexpr int MOST_ROUNDS = 8;
 
 /// Adds the mean of sqrt(1 + (miss / unit)^2) over the landmarks. It pulls as hard on a far miss as on a near one.
 PoseMetric withLandmarks(const PoseMetric& metric, const RegistrationOptions& options, double unit) {
@@ -41,17 +45,22 @@ Matx44d fitLinear(Job& job, TransformKind kind, const Matx44d& start, int coarse
         const bool precise = last && index == finest;
         const int patches = job.choose(1024, (int)tune("LP", 2048), 8192) * (precise ? tune("LPF", 4) : 1);
         const int count = metric == Metric::LocalCorrelation ? patches : 16 * patches;
-        const PoseMetric cost = withLandmarks(
-            makePoseMetric(job.engine, metric, level, job.sketch.draw(count, index), pose), job.options, level.spacing);
+        const std::vector<Vec3d> points = job.sketch.draw(count, index);
         const PoseFamily family(kind, job.grid, job.planar, job.sketch.spread(), level.spacing);
-        const FittedPose fit = fitPoses(cost, family, {pose}, {100, precise ? 0.002 : 0.02})[0];
-        if (tune("V", 0))
-            printf("linear %d: %d evals %.4f -> %.4f ov %.2f\n", index, fit.evaluations, fit.initialCost, fit.cost,
-                   fit.overlap);
-        pose = fit.matrix;
+        FittedPose fit;
+        // A fit holds the overlap, and MIND's descriptors, as they were at its start. So a long move calls for another.
+        const double settled = (metric == Metric::Mind ? 0.02 : 0.5) * level.spacing;
+        for (int round = 0; round < MOST_ROUNDS; ++round) {
+            const PoseMetric cost =
+                withLandmarks(makePoseMetric(job.engine, metric, level, points, pose), job.options, level.spacing);
+            fit = fitPoses(cost, family, {pose}, {100, precise ? 0.002 : 0.02})[0];
+            report.iterations += fit.evaluations;
+            if (round == 0)
+                report.initialCost = fit.initialCost;
+            if (distanceBetween(std::exchange(pose, fit.matrix), fit.matrix, job.sketch.spread()) < settled)
+                break;
+        }
         ++report.levels;
-        report.iterations += fit.evaluations;
-        report.initialCost = fit.initialCost;
         report.finalCost = fit.cost;
         report.stopReason = fit.overlap == 0 ? StopReason::NoOverlap
                             : fit.converged  ? StopReason::Converged

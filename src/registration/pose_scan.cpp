@@ -15,14 +15,14 @@ namespace {
 
 /// Places for the source's centre: evenly spread (Roberts's sequence) over as much of the target as the source could be
 /// a part of, and denser near the middle.
-std::vector<Vec3d> candidateCentres(const Spread& source, const Spread& target, int dims, int count) {
+std::vector<Vec3d> candidateCentres(const Spread& source, const Spread& target, int dims, const PoseScan& scan) {
     Vec3d own, variances;
     Matx33d axes;
     eigen(source.covariance, own);
     eigen(target.covariance, variances, axes);
     const double root = dims == 2 ? 1.324717957244746 : 1.220744084605759;
     std::vector<Vec3d> centres;
-    for (int k = 0; static_cast<int>(centres.size()) < count; ++k) {
+    for (int k = 0; static_cast<int>(centres.size()) < scan.shifts; ++k) {
         Vec3d place;
         for (int axis = 0; axis < dims; ++axis)
             place[axis] = 2 * std::fmod(0.5 + k * std::pow(root, -1 - axis), 1.0) - 1;
@@ -30,8 +30,9 @@ std::vector<Vec3d> candidateCentres(const Spread& source, const Spread& target, 
         if (radius > 1)
             continue;
         for (int axis = 0; axis < dims; ++axis) {
-            const double room = std::max(variances[axis] - 0.8 * own[dims - 1], 0.25 * variances[axis]);
-            place[axis] *= tune("SHIFTR", 2) * std::sqrt(std::max(room, 0.0)) * std::pow(radius, tune("SHIFTP", 0.5));
+            const double room =
+                std::max(4 * (variances[axis] - 0.8 * own[dims - 1]), std::pow(scan.leastReach, 2) * variances[axis]);
+            place[axis] *= std::sqrt(std::max(room, 0.0) * radius);
         }
         centres.push_back(target.mean + axes.t() * place);
     }
@@ -94,7 +95,7 @@ std::vector<float> scoreAll(const Engine& engine, const Sketch& source, const Sk
 
 std::vector<Matx44d> scanPoses(const Engine& engine, const Sketch& source, const Sketch& target, const PoseScan& scan) {
     const Spread& spread = source.spread();
-    const std::vector<Vec3d> centres = candidateCentres(spread, target.spread(), target.geometry().dims, scan.shifts);
+    const std::vector<Vec3d> centres = candidateCentres(spread, target.spread(), target.geometry().dims, scan);
     const std::vector<float> scores = scoreAll(engine, source, target, scan, centres);
     std::vector<int> order(scores.size());
     std::iota(order.begin(), order.end(), 0);
@@ -112,12 +113,6 @@ std::vector<Matx44d> scanPoses(const Engine& engine, const Sketch& source, const
             poses.push_back(pose);
     }
     return poses;
-}
-
-double distanceBetween(const Matx44d& a, const Matx44d& b, const Spread& spread) {
-    const Matx33d linear = (a - b).get_minor<3, 3>(0, 0);
-    const Vec3d shift = applyMatrix(a, spread.mean) - applyMatrix(b, spread.mean);
-    return std::sqrt(shift.dot(shift) + (linear * spread.covariance).ddot(linear));
 }
 
 } // namespace cv::oclreg::detail

@@ -8,6 +8,7 @@ namespace cv::oclreg::detail {
 struct PoseScan {
     std::vector<Matx33d> turns; ///< Rotations, perhaps scaled, from the source's world to the target's.
     int shifts = 0;             ///< How many places to try for the source's centre.
+    double leastReach = 0;      ///< How far they spread even between images of one size, in standard deviations.
     int samples = 0;
     int keep = 0;
     double unit = 1; ///< The level's spacing.
@@ -15,8 +16,5 @@ struct PoseScan {
 
 /// The most promising poses from `source` to `target`, best first and no two alike.
 std::vector<Matx44d> scanPoses(const Engine& engine, const Sketch& source, const Sketch& target, const PoseScan& scan);
-
-/// The root mean square distance between the images under two poses of points with this spread.
-double distanceBetween(const Matx44d& a, const Matx44d& b, const Spread& spread);
 
 } // namespace cv::oclreg::detail

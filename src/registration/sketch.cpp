@@ -104,4 +104,10 @@ std::vector<Vec3d> Sketch::draw(int count, int seed) const {
     return points;
 }
 
+double distanceBetween(const Matx44d& a, const Matx44d& b, const Spread& spread) {
+    const Matx33d linear = (a - b).get_minor<3, 3>(0, 0);
+    const Vec3d shift = applyMatrix(a, spread.mean) - applyMatrix(b, spread.mean);
+    return std::sqrt(shift.dot(shift) + (linear * spread.covariance).ddot(linear));
+}
+
 } // namespace cv::oclreg::detail

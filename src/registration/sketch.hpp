@@ -42,6 +42,9 @@ private:
     Vec3d firstDetail_ = Vec3d::all(HUGE_VAL), lastDetail_ = Vec3d::all(-HUGE_VAL);
 };
 
+/// The root mean square distance between the images under two poses of points with this spread.
+double distanceBetween(const Matx44d& a, const Matx44d& b, const Spread& spread);
+
 inline Vec3d applyMatrix(const Matx44d& matrix, const Vec3d& point) {
     const Vec4d mapped = matrix * Vec4d(point[0], point[1], point[2], 1);
     return Vec3d(mapped[0], mapped[1], mapped[2]) / mapped[3];

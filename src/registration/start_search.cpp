@@ -26,7 +26,8 @@ std::vector<Matx33d> spatialTurns(int count) {
 }
 
 /// Turns about `normal`, zoomed within its plane by up to `zooms` steps each way.
-std::vector<Matx33d> planarTurns(const Vec3d& normal, int angles, int zooms) {
+std::vector<Matx33d> planarTurns(const Vec3d& normal, int zooms) {
+    constexpr int angles = 36;
     const Matx33d across = normal * normal.t();
     std::vector<Matx33d> turns;
     for (int zoom = -zooms; zoom <= zooms; ++zoom)
@@ -67,8 +68,9 @@ public:
         std::vector<Candidate> candidates = {{Matx44d::eye(), tune("FAVOUR", 1.1)}};
         candidates.push_back({poseBetween(source().geometry().center(), Matx33d::eye(), target().geometry().center())});
         candidates.push_back({poseBetween(source().spread().mean, Matx33d::eye(), target().spread().mean)});
-        for (const Matx44d& pose : scanPoses(job_.engine, source(), target(), scanSettings()))
-            candidates.push_back({pose});
+        for (const PoseScan& scan : scans())
+            for (const Matx44d& pose : scanPoses(job_.engine, source(), target(), scan))
+                candidates.push_back({pose});
 
         const int coarse = job_.coarseLevel;
         const int patches = tune("SP", 128);
@@ -96,15 +98,24 @@ private:
     const Sketch& source() const { return swapped_ ? moving_ : job_.sketch; }
     const Sketch& target() const { return swapped_ ? job_.sketch : moving_; }
 
-    PoseScan scanSettings() const {
-        PoseScan scan{{Matx33d::eye()}, 4096, (int)tune("SS", 192), job_.choose(32, (int)tune("SK0", 96), 256), unit_};
+    /// Any turn with the centres near each other, and any shift with little turn.
+    std::vector<PoseScan> scans() const {
+        constexpr int samples = 192;
+        const int keep = job_.choose(32, 96, 256);
+        PoseScan upright{{Matx33d::eye()}, 4096, 3, samples, keep / 3, unit_};
         if (kind_ == TransformKind::Translation)
-            return scan;
-        const bool zooms = kind_ > TransformKind::Rigid && job_.dims() == 2;
-        scan.turns = job_.planar ? planarTurns(sliceNormal(source().geometry()), 36, zooms ? 4 : 0)
-                                 : spatialTurns(job_.choose(1000, (int)tune("SR", 2000), 4000));
-        scan.shifts = job_.planar ? (zooms ? 256 : 1024) : job_.choose(32, (int)tune("SH", 64), 128);
-        return scan;
+            return {upright};
+        if (!job_.planar)
+            return {upright,
+                    {spatialTurns(job_.choose(1000, 2000, 4000)), job_.choose(32, 64, 128), 1, samples, keep, unit_}};
+        const Vec3d normal = sliceNormal(source().geometry());
+        const std::vector<Matx33d> turns = planarTurns(normal, 0);
+        upright.turns = {turns[0], turns[1], turns.back()};
+        if (kind_ == TransformKind::Rigid || job_.dims() == 3)
+            return {upright, {turns, 2048, 2.5, samples, keep, unit_}};
+        return {upright,
+                {planarTurns(normal, 4), job_.choose(128, 256, 1024), job_.choose(1.0, tune("REACH", 1.2), 2.5),
+                 samples, keep, unit_}};
     }
 
     /// Returns the number of evaluations of the slowest candidate.
