@@ -93,6 +93,9 @@ public:
         backend_->run(schedule, kernel, grid, list, sizeof...(arguments));
     }
 
+    /// How many sets of sums STORE_SUMS leaves for a grid, for a later kernel that adds them itself.
+    int parts(const Grid& grid) const { return backend_->parts(grid) * grid.batch; }
+
     /// Waits for all that was launched.
     void finish() const { backend_->finish(); }
 
