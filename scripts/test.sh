@@ -7,5 +7,7 @@ install_build_packages pocl-opencl-icd oclgrind mricron-data
 use_python_packages test
 configure release "$@"
 cmake --build "$root/build/release"
-run_ctest "$root/build/release"
-python -m pytest -q -n "$CMAKE_BUILD_PARALLEL_LEVEL" "$root/test/python"
+status=0
+run_ctest "$root/build/release" || status=1
+python -m pytest -q -n "$CMAKE_BUILD_PARALLEL_LEVEL" "$root/test/python" || status=1
+exit $status

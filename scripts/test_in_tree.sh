@@ -35,6 +35,7 @@ cmake -S "$work/opencv" -B "$work/build" -G Ninja --log-level=WARNING -Wno-dev -
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O0 -DCMAKE_CXX_FLAGS=-DCL_TARGET_OPENCL_VERSION=120 -DCPU_DISPATCH= \
     -DOCLREG_CPU_TARGETS=baseline -DOCLREG_UNITY=ON -DOCLREG_WERROR=ON "$@" >/dev/null
 cmake --build "$work/build" --target opencv_test_oclreg opencv_test_oclreg_io opencv_perf_oclreg -- -k 0
-OCLREG_TEST_REQUIRE_OPENCL=1 run_ctest "$work/build" --tests-regex opencv_test_oclreg
+# The suites that run once for each device are slow on the CPU path without optimisation, so they run on OpenCL only.
+GTEST_FILTER='-Devices/*/0' OCLREG_TEST_REQUIRE_OPENCL=1 run_ctest "$work/build" --tests-regex opencv_test_oclreg
 # One pass over each benchmark's first case.
 "$work/build/bin/opencv_perf_oclreg" --gtest_filter='*/0' --perf_force_samples=1 | tail -n 20
