@@ -16,7 +16,7 @@ KERNEL void countPairs(GRID, IN(float) fixed, IN(float) warped, IN(float) weight
     const Offset start = (Offset)BATCH * grid.size[0];
     FOR_EACH_TERM(at) {
         const Index index = min(at.x, (int)(total - start) - 1);
-        const Real unit = at.active & (index == at.x) ? gather(weights + start, index) * (float)HISTOGRAM_UNIT : 0.0f;
+        const Real unit = (at.active & (index == at.x)) ? gather(weights + start, index) * (float)HISTOGRAM_UNIT : 0.0f;
         Real t;
         const Index bin = firstBin(gather(fixed + start, index), gather(warped + start, index), &t);
         const Real s = 1.0f - t;

@@ -14,7 +14,8 @@ INLINE void clearSums(Real* sums) {
 /// Point `k` of the patch around `centre`.
 INLINE void patchPoint(const Real* centre, const Patch patch, int side, int k, Real* point) {
     FOR_EACH_AXIS(axis) {
-        point[axis] = centre[axis] + (float)(k % side - side / 2) * patch.step[axis];
+        const int offset = k % side - side / 2;
+        point[axis] = centre[axis] + (float)offset * patch.step[axis];
         k /= side;
     }
 }

@@ -27,7 +27,7 @@ INLINE Real weightAt(GLOBAL const float* weights, const Grid grid, const Real* p
 /// Beyond the outermost voxel centres, the repeated edge has no slope.
 INLINE void flattenOutside(const Grid grid, const Real* point, Real* gradient) {
     FOR_EACH_AXIS(axis)
-        gradient[axis] = (point[axis] < 0.0f) | (point[axis] > (float)(grid.size[axis] - 1)) ? 0.0f : gradient[axis];
+        gradient[axis] = ((point[axis] < 0.0f) | (point[axis] > (float)(grid.size[axis] - 1))) ? 0.0f : gradient[axis];
 }
 
 INLINE Real sampleWithGradient(GLOBAL const float* plane, const Grid grid, const Real* point, Real* gradient) {

@@ -40,7 +40,7 @@ void easeFolds(const Engine& engine, const Geometry& grid, Buffer& field) {
 Jacobians removeFolds(const Engine& engine, const Geometry& grid, Buffer& field) {
     const Buffer risk = engine.allocate(grid.total());
     for (int round = 0;; ++round) {
-        const Jacobians jacobians = findRisk(engine, grid, field, risk);
+        Jacobians jacobians = findRisk(engine, grid, field, risk);
         if (tune("NOFOLD", 0))
             return jacobians;
         if (tune("VF", 0) && jacobians.foldFree())

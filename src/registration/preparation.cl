@@ -22,9 +22,9 @@ KERNEL void toGrey(GRID, OUT(float) partials, IN(uchar) pixels, int type, int ch
             counts &= isInside(maskGrid, mapped) & (fabs(gatherPixel(mask, maskType, nearest * maskChannels)) > 0.0f);
         }
         store(grey, at, counts ? value : FLT_MAX);
-        maxima[0] = fmax(maxima[0], counts & at.active ? value : -FLT_MAX);
-        maxima[1] = fmax(maxima[1], counts & at.active ? -value : -FLT_MAX);
-        maxima[2] = at.active & !counts ? 1.0f : maxima[2];
+        maxima[0] = fmax(maxima[0], (counts & at.active) ? value : -FLT_MAX);
+        maxima[1] = fmax(maxima[1], (counts & at.active) ? -value : -FLT_MAX);
+        maxima[2] = (at.active & !counts) ? 1.0f : maxima[2];
     }
     STORE_MAXIMA(partials, maxima, 3);
 }

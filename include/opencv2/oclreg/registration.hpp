@@ -114,8 +114,10 @@ as anything but empty or the identity, that is the start.
 @param inputMask Marks the pixels of @p inputImage that count.
 @param options Everything else.
 */
-CV_EXPORTS_W RegistrationResult findTransform(InputArray templateImage, InputArray inputImage, InputOutputArray warpMatrix,
-                                              TransformKind motionType = TransformKind::Affine, InputArray inputMask = noArray(),
+CV_EXPORTS_W RegistrationResult findTransform(InputArray templateImage, InputArray inputImage,
+                                              InputOutputArray warpMatrix,
+                                              TransformKind motionType = TransformKind::Affine,
+                                              InputArray inputMask = noArray(),
                                               const RegistrationOptions& options = RegistrationOptions());
 
 /** @brief Registers two pictures, and gives the `CV_32FC2` map with which `remap` warps @p moving onto @p fixed. */
