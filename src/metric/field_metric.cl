@@ -5,14 +5,14 @@
 #include "transform/planar_field.h"
 
 KERNEL void warpByField(GRID, IN(float) field, IN(float) fixedWeights, IN(float) values, IN(float) movingWeights,
-                        Grid moving, LinearMap pose, OUT(float) warped, OUT(float) weights, float outside) {
+                        Grid moving, LinearMap pose, OUT(float) warped, OUT(float) weights) {
     FOR_EACH_VOXEL(at) {
         Real point[DIM], mapped[DIM];
         displaced(field, grid, at, point);
         applyAffine(&pose, point, mapped);
         const Cell cell = locate(moving, mapped);
         store(warped, at, sampleLinear(values, &cell));
-        const Real weight = isInside(moving, mapped) ? weightAt(movingWeights, moving, mapped) : outside;
+        const Real weight = weightAt(movingWeights, moving, mapped);
         store(weights, at, fixedWeights ? weight * load(fixedWeights, at) : weight);
     }
 }

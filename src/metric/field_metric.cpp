@@ -3,14 +3,20 @@
 #include "metric/field_metric.cl.hpp"
 #include "metric/pair_statistics.hpp"
 #include "metric/planes.cl.hpp"
-#include "metric/tune.hpp"
 #include "transform/linear_map.hpp"
 
 namespace cv::oclreg::detail {
+namespace {
+
+constexpr double WINDOW_SPACINGS = 5;
+/// Just above what rounding leaves of a flat window's variance.
+constexpr float NOISE_VARIANCE = 3e-6F;
+
+} // namespace
 
 FieldMetric::FieldMetric(const Engine& engine, const Level& level, const Matx44d& pose, Metric metric, double mindShare)
     : engine_(engine), level_(level), pose_(pose), metric_(metric), mindShare_(static_cast<float>(mindShare)),
-      window_(boxTaps(tune("WIN", 5) * level.voxelsPerSpacing(), 2)) {
+      window_(boxTaps(WINDOW_SPACINGS * level.voxelsPerSpacing(), 2)) {
     if (mindShare > 0)
         mind_ = describePair(engine, level, pose);
 }
@@ -20,7 +26,7 @@ Scan warpByField(const Engine& engine, const Level& level, const Matx44d& pose, 
     Scan warped{fixed.geometry, engine.allocate(fixed.geometry.total()), engine.allocate(fixed.geometry.total())};
     const LinearMap map = toLinearMap(moving.geometry.worldToIndex() * pose * fixed.geometry.indexToWorld());
     engine.map({programs::field_metric, "warpByField", fixed.dims()}, fixed.grid(), field, fixed.weights, moving.values,
-               moving.weights, moving.grid(), map, warped.values, warped.weights, (float)tune("OUTSIDE", 0));
+               moving.weights, moving.grid(), map, warped.values, warped.weights);
     return warped;
 }
 
@@ -28,8 +34,7 @@ Buffer FieldMetric::correlate(const Scan& warped, bool measure) const {
     const Scan& fixed = level_.fixed;
     Buffer result = engine_.allocate(fixed.geometry.total() * 3);
     engine_.separable({programs::field_metric, "correlateWindows", fixed.dims()}, fixed.grid(), fixed.values,
-                      warped.values, warped.weights, window_, (float)tune("NOISE", 1e-5), static_cast<int>(measure),
-                      result);
+                      warped.values, warped.weights, window_, NOISE_VARIANCE, static_cast<int>(measure), result);
     return result;
 }
 

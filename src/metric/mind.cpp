@@ -1,18 +1,18 @@
 #include "metric/mind.hpp"
 
 #include "metric/mind.cl.hpp"
-#include "metric/tune.hpp"
 
 namespace cv::oclreg::detail {
 
 Buffer describe(const Engine& engine, const Level& level, const Buffer& plane) {
-    const double dilation = tune("MDIL", 2), patchWidth = 3;
-    const float noise = tune("MNOISE", 1e-3);
+    const double dilation = level.fixed.dims() == 2 ? 2 : 1, patchWidth = 3;
+    // Differences of under 3% of the range describe nothing.
+    constexpr float noise = 1e-3F;
     const Geometry& geometry = level.fixed.geometry;
     const Vec3d voxels = level.voxelsPerSpacing();
     Grid reach{};
     for (int axis = 0; axis < geometry.dims; ++axis)
-        reach.size[axis] = std::max(cvRound(dilation * voxels[axis]), (int)tune("MMIN", 0));
+        reach.size[axis] = cvRound(dilation * voxels[axis]);
 
     Buffer descriptors = engine.allocate(geometry.total() * geometry.dims);
     engine.separable({programs::mind, "describe", geometry.dims}, gridOf(geometry), plane, reach,

@@ -4,7 +4,6 @@
 #include "metric/pair_statistics.hpp"
 #include "metric/pose_patches.cl.hpp"
 #include "metric/pose_points.cl.hpp"
-#include "metric/tune.hpp"
 #include "transform/linear_map.hpp"
 
 namespace cv::oclreg::detail {
@@ -12,6 +11,9 @@ namespace cv::oclreg::detail {
 #include "metric/pose_metric.h"
 
 namespace {
+
+/// Patches that vary by under 1% of the range count for little.
+constexpr float NOISE_VARIANCE = 1e-4F;
 
 class SampledMetric {
 public:
@@ -27,8 +29,8 @@ public:
         int perPatch = 1;
         for (int axis = 0; axis < dims; ++axis) {
             const double fitting = (fixedGrid_.size[axis] - 1.0) / patch_.side;
-            patch_.step[axis] = static_cast<float>(std::min(
-                tune(dims == 2 ? "PSTEP2" : "PSTEP3", dims == 2 ? 1.5 : 2) * level.voxelsPerSpacing()[axis], fitting));
+            patch_.step[axis] =
+                static_cast<float>(std::min((dims == 2 ? 1.5 : 2) * level.voxelsPerSpacing()[axis], fitting));
             perPatch *= patch_.side;
         }
         values_ = engine.allocate(points.size() * perPatch);
@@ -53,7 +55,7 @@ public:
         const std::vector<double> sums = engine_.reduce(
             {programs::pose_patches, "correlatePatches", moving_.dims()},
             gridOfList(list_.size[0], static_cast<int>(poses.size())), POSE_SUMS, points_, patch_, values_, weights_,
-            moving_.values, moving_.weights, moving_.grid(), engine_.upload(maps), (float)tune("PNOISE", 1e-4));
+            moving_.values, moving_.weights, moving_.grid(), engine_.upload(maps), NOISE_VARIANCE);
         for (size_t k = 0; k < poses.size(); ++k)
             costs.push_back(fromSums(&sums[k * POSE_SUMS], toMoving_));
         return costs;

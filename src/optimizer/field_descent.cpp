@@ -1,6 +1,5 @@
 #include "optimizer/field_descent.hpp"
 
-#include "metric/tune.hpp"
 #include "optimizer/field_descent.cl.hpp"
 
 namespace cv::oclreg::detail {
@@ -8,6 +7,11 @@ namespace cv::oclreg::detail {
 #include "optimizer/field_descent.h"
 
 namespace {
+
+/// A longer step could fold the field by itself.
+constexpr float LONGEST_STEP = 0.5F;
+/// As a share of the typical gradient.
+constexpr double DAMPING = 0.07;
 
 /// The share of a running mean to keep, such that it is unbiased after `steps` earlier ones.
 float keptShare(double decay, int steps) {
@@ -26,11 +30,11 @@ Buffer FieldDescent::step(const Buffer& field, Buffer gradient, double rate) {
     Vec3f voxels = settings_.voxels;
     // Thick slices show little of motion across them, so it is held back further.
     for (float& share : voxels.val)
-        share *= std::pow(std::min(share, 1.0F), tune("THICK", 0.5));
+        share *= std::sqrt(std::min(share, 1.0F));
     AdamStep adam{{voxels[0], voxels[1], voxels[2]},
-                  {keptShare(tune("B1", 0.9), steps_), keptShare(tune("B2", 0.99), steps_)},
+                  {keptShare(0.9, steps_), keptShare(0.99, steps_)},
                   static_cast<float>(rate),
-                  (float)tune("CAP", 0.5),
+                  LONGEST_STEP,
                   0};
     gradient = gradientBlur_.apply(engine_, grid_, gradient, grid_.dims, 1);
     engine_.separable({programs::field_descent, "absorbGradient", grid_.dims}, grid, gradient, gradientBlur_.taps, adam,
@@ -42,7 +46,7 @@ Buffer FieldDescent::step(const Buffer& field, Buffer gradient, double rate) {
         typicalGradient_ = sums[1] / std::max(sums[0], 1e-20);
     }
     ++steps_;
-    adam.damping = static_cast<float>(tune("DAMP", 0.07) * typicalGradient_);
+    adam.damping = static_cast<float>(DAMPING * typicalGradient_);
     // The gradient has been absorbed, so its memory takes the result.
     engine_.separable({programs::field_descent, "takeStep", grid_.dims}, grid, field, means_, squares_, adam,
                       static_cast<int>(settings_.compose), fieldBlur_.taps, gradient);

@@ -1,6 +1,5 @@
 #include "registration/dense_level.hpp"
 
-#include "metric/tune.hpp"
 #include "optimizer/field_descent.hpp"
 #include "registration/discrete_search.hpp"
 #include "registration/folds.hpp"
@@ -21,10 +20,25 @@ Level croppedLevel(Job& job, int index) {
 double mindShare(const Job& job, const Level& level, int index, bool isJudge) {
     if (job.options.metric != Metric::Auto)
         return job.options.metric == Metric::Mind ? 1 : 0;
-    const double mostVoxels = job.choose(3e5, tune("MINDV", 3e6), HUGE_VAL);
-    if (isJudge || (index == 0 && static_cast<double>(level.fixed.geometry.total()) > mostVoxels))
-        return 0;
-    return index == 0 ? tune("MIND0", tune("MIND", 5)) : tune("MIND", 5);
+    // On a large finest level, MIND would double the time and add little.
+    const bool tooCostly =
+        index == 0 && static_cast<double>(level.fixed.geometry.total()) > job.choose(3e5, 3e6, HUGE_VAL);
+    return isJudge || tooCostly ? 0 : 5;
+}
+
+/// How to descend at a stiffness.
+struct Manner {
+    double rate;      ///< The first step, in level spacings.
+    double fieldBlur; ///< In node spacings.
+    double mindGain;
+};
+
+/// Coarse nodes are stiff already, and need less blur. They suit two views of one object, whose fine texture MIND
+/// follows well; between two objects that texture misleads.
+Manner mannerFor(double stiffness) {
+    if (stiffness <= 0)
+        return {0.7, 0.5 * std::exp2(stiffness / 4), 0.25};
+    return {0.5, stiffness <= 1 ? 0.42 : 0.33, 1.5};
 }
 
 } // namespace
@@ -43,25 +57,17 @@ Field DenseLevel::descend(const Field& start, double stiffness, int iterations,
     const Geometry& voxels = level_.fixed.geometry;
     const double unit = level_.spacing * std::exp2(std::max(stiffness, 0.0));
     Field field = refined(engine, start, model_.nodesFor(voxels, unit));
-    // Coarse nodes are stiff already, and need less blur.
-    const double blur = stiffness <= 0   ? tune("SF", 0.5) * std::exp2(stiffness / 4)
-                        : stiffness <= 1 ? tune("SF1", 0.42)
-                                         : tune("SF2", 0.33);
-    FieldDescent descent(
-        engine, field.grid,
-        {voxelsPer(field.grid, unit), stiffness <= 0 ? tune("SG", 1) : tune("SG1", 1), blur, !model_.cubic()});
+    const Manner manner = mannerFor(stiffness);
+    FieldDescent descent(engine, field.grid, {voxelsPer(field.grid, unit), 1, manner.fieldBlur, !model_.cubic()});
     const LandmarkPull landmarks(engine, job_.options, pose_, field.grid, unit);
-    const FieldMetric metric = metric_.withMoreMind(stiffness <= 0 ? tune("MLOOSE", 0.4) : tune("MSTIFF", 2));
-    const int ease = tune("EASE", 4);
+    const FieldMetric metric = metric_.withMoreMind(manner.mindGain);
     for (int iteration = 0; iteration < iterations && proceed(); ++iteration) {
         Field gradient =
             pooledGradient(engine, {voxels, metric.gradient(model_.evaluate(field, voxels).planes)}, field.grid);
-        const double rate = (stiffness <= 0 ? tune("RATE", 0.6) : tune("RATE1", 0.5)) *
-                            (1 - (stiffness <= 0 ? tune("DECAY", 0.7) : tune("DECAY1", 0.7)) * iteration / iterations) *
-                            level_.spacing / unit;
+        const double rate = manner.rate * (1 - 0.7 * iteration / iterations) * level_.spacing / unit;
         field.planes = descent.step(field.planes, std::move(gradient.planes), rate);
         landmarks.apply(field);
-        if (iteration % ease == ease - 1)
+        if (iteration % 4 == 3)
             easeFolds(engine, field.grid, field.planes);
     }
     removeFolds(engine, field.grid, field.planes);
@@ -70,7 +76,7 @@ Field DenseLevel::descend(const Field& start, double stiffness, int iterations,
 
 Field DenseLevel::leap(const Field& start) const {
     Field field = searchDisplacements(job_.engine, level_, pose_, model_.evaluate(start, level_.fixed.geometry),
-                                      job_.dims() == 2 ? tune("DR2", 8) : tune("DR3", 3));
+                                      job_.dims() == 2 ? 8 : 3);
     removeFolds(job_.engine, field.grid, field.planes);
     return field;
 }

@@ -1,7 +1,6 @@
 #include "registration/discrete_search.hpp"
 
 #include "metric/field_metric.hpp"
-#include "metric/tune.hpp"
 #include "registration/discrete_search.cl.hpp"
 
 namespace cv::oclreg::detail {
@@ -24,15 +23,15 @@ Field searchDisplacements(const Engine& engine, const Level& level, const Matx44
     engine.separable({programs::discrete_search, "costVolume", grid.dims}, gridOf(grid, displacements),
                      describe(engine, level, level.fixed.values), describe(engine, level, warped.values),
                      warped.weights, reaches, window, costs);
-    for (int k = 0; k < tune("DB", 1); ++k)
-        costs = blurPlanes(engine, grid, costs, displacements, window);
 
-    const RepeatedBlur blur(tune("DS", 2) * voxels);
+    costs = blurPlanes(engine, grid, costs, displacements, window);
+
+    const RepeatedBlur blur(2 * voxels);
     Buffer smooth = zeroField(engine, grid).planes;
-    for (const float coupling : {0.03F, 0.1F, 0.3F, 1.0F, 3.0F, 10.0F}) {
+    for (const float coupling : {3e-5F, 1e-4F, 3e-4F, 1e-3F, 3e-3F, 1e-2F}) {
         const Buffer chosen = engine.allocate(grid.total() * grid.dims);
         engine.map({programs::discrete_search, "chooseDisplacements", grid.dims}, gridOf(grid), costs, reaches, smooth,
-                   coupling * (float)tune("DC", 1e-3), chosen);
+                   coupling, chosen);
         smooth = blur.apply(engine, grid, chosen, grid.dims);
     }
     Field result{grid, engine.allocate(grid.total() * grid.dims)};

@@ -50,17 +50,18 @@ INLINE void loadWithRisk(GLOBAL const float* field, GLOBAL const float* risk, co
 }
 
 INLINE void storeRelaxed(GLOBAL const float* field, GLOBAL float* result, const Grid grid, const Voxel at,
-                         const Real* blurred, float gain, float keep) {
+                         const Real* blurred, float keep) {
     Real own[DIM];
     loadVector(field, grid, at, own);
-    const Real share = fmin(gain * blurred[DIM], 1.0f);
+    // The share has to vary smoothly, or its own edge would fold.
+    const Real share = fmin(4.0f * blurred[DIM], 1.0f);
     FOR_EACH_AXIS(axis)
         own[axis] = keep * (own[axis] + share * (blurred[axis] - own[axis]));
     storeVector(result, grid, at, own);
 }
 
 /// Blurs the field around voxels at risk, and scales all of it by `keep`.
-KERNEL void relax(GRID, IN(float) field, IN(float) risk, Taps blur, float gain, float keep, OUT(float) result) {
+KERNEL void relax(GRID, IN(float) field, IN(float) risk, Taps blur, float keep, OUT(float) result) {
     SEPARABLE(DIM + 1, 2, blur, loadWithRisk(field, risk, grid, at, values),
-              storeRelaxed(field, result, grid, at, values, gain, keep));
+              storeRelaxed(field, result, grid, at, values, keep));
 }

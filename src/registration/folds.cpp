@@ -1,13 +1,12 @@
 #include "registration/folds.hpp"
 
 #include "metric/scan.hpp"
-#include "metric/tune.hpp"
 #include "registration/folds.cl.hpp"
 
 namespace cv::oclreg::detail {
 namespace {
 
-#define SAFE_DETERMINANT (float)tune("SAFE", 0.08)
+constexpr float SAFE_DETERMINANT = 0.05F;
 constexpr int LOCAL_ROUNDS = 100;
 
 Jacobians findRisk(const Engine& engine, const Geometry& grid, const Buffer& field, const Buffer& risk) {
@@ -16,11 +15,9 @@ Jacobians findRisk(const Engine& engine, const Geometry& grid, const Buffer& fie
     return {-maxima[0], {-maxima[1], maxima[2]}};
 }
 
-/// Later rounds reach further from each voxel at risk.
 Buffer relaxed(const Engine& engine, const Geometry& grid, const Buffer& field, const Buffer& risk, int round) {
     Buffer result = engine.allocate(grid.total() * grid.dims);
     engine.separable({programs::folds, "relax", grid.dims}, gridOf(grid), field, risk, gaussianTaps(Vec3d::all(1), 2),
-                     static_cast<float>(tune("GAIN", 4) * (1 + tune("GROW", 0) * round)),
                      round < LOCAL_ROUNDS ? 1.0F : 0.9F, result);
     return result;
 }
@@ -41,10 +38,6 @@ Jacobians removeFolds(const Engine& engine, const Geometry& grid, Buffer& field)
     const Buffer risk = engine.allocate(grid.total());
     for (int round = 0;; ++round) {
         Jacobians jacobians = findRisk(engine, grid, field, risk);
-        if (tune("NOFOLD", 0))
-            return jacobians;
-        if (tune("VF", 0) && jacobians.foldFree())
-            printf("unfold rounds %d\n", round);
         if (jacobians.foldFree())
             return jacobians;
         CV_Assert(round < 3 * LOCAL_ROUNDS);

@@ -1,7 +1,5 @@
 #include "registration/job.hpp"
 
-#include "metric/tune.hpp"
-
 namespace cv::oclreg::detail {
 namespace {
 
@@ -16,7 +14,7 @@ int findCoarseLevel(Levels& levels) {
         const Level& level = levels[index];
         const Vec3d fixed = sortedSides(level.fixed.geometry), moving = sortedSides(level.moving.geometry);
         const double side = std::sqrt(std::min(fixed[0] * fixed[1], moving[0] * moving[1])) / level.spacing;
-        if (side <= (level.fixed.dims() == 2 ? tune("SIDE2", 60) : tune("SIDE3", 40)) &&
+        if (side <= (level.fixed.dims() == 2 ? 60 : 40) &&
             std::max(level.fixed.geometry.total(), level.moving.geometry.total()) <= mostVoxels)
             return index;
     }

@@ -1,7 +1,5 @@
 #include "registration/levels.hpp"
 
-#include "metric/tune.hpp"
-
 #include <algorithm>
 
 namespace cv::oclreg::detail {
@@ -35,10 +33,11 @@ Geometry coarsened(const Geometry& geometry, double spacing, int fewest) {
 }
 
 Taps antialiasing(const Geometry& fine, const Geometry& coarse) {
+    // Less than the usual ratio / 2, since linear resampling blurs as well.
     Vec3d sigmas;
     for (int axis = 0; axis < coarse.dims; ++axis) {
         const double ratio = coarse.spacing[axis] / fine.spacing[axis];
-        sigmas[axis] = tune("PYR", 0.33) * std::sqrt(std::max(ratio * ratio - 1, 0.0));
+        sigmas[axis] = 0.33 * std::sqrt(std::max(ratio * ratio - 1, 0.0));
     }
     return gaussianTaps(sigmas, 2);
 }

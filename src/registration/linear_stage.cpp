@@ -1,5 +1,4 @@
 // A linear stage: L-BFGS on sampled points, level by level.
-#include "metric/tune.hpp"
 #include "registration/stages.hpp"
 
 #include <utility>
@@ -43,7 +42,7 @@ Matx44d fitLinear(Job& job, TransformKind kind, const Matx44d& start, int coarse
             break;
         const Level& level = job.levels[index];
         const bool precise = last && index == finest;
-        const int patches = job.choose(1024, (int)tune("LP", 2048), 8192) * (precise ? tune("LPF", 4) : 1);
+        const int patches = job.choose(1024, 2048, 8192) * (precise ? 4 : 1);
         const int count = metric == Metric::LocalCorrelation ? patches : 16 * patches;
         const std::vector<Vec3d> points = job.sketch.draw(count, index);
         const PoseFamily family(kind, job.grid, job.planar, job.sketch.spread(), level.spacing);

@@ -9,7 +9,7 @@
 /// A word of the target holds a value from 1 to 255, or 0 where it does not count, and an edge in three signed bytes.
 /// `turns` holds two maps for each turn: of offsets into target indices, and of edges.
 KERNEL void scorePoses(GRID, IN(LinearMap) turns, IN(float) shifts, IN(ScanSample) samples, int count, IN(uint) words,
-                       Grid target, float edgeShare, OUT(float) scores) {
+                       Grid target, OUT(float) scores) {
     FOR_EACH_VOXEL(at) {
         const LinearMap turn = turns[2 * at.y], edgeTurn = turns[2 * at.y + 1];
         Real shift[DIM], moments[MOMENTS], slope[3], agreement = splat(0.0f);
@@ -43,9 +43,10 @@ KERNEL void scorePoses(GRID, IN(LinearMap) turns, IN(float) shifts, IN(ScanSampl
             // Unrelated directions have a mean squared cosine of 1 / DIM.
             agreement += along * along - length * dotProduct(edge, edge) * (1.0f / DIM);
         }
-        // Evidence grows with the root of the number of samples that overlap.
+        // Edges tell any contrasts apart, and correlation reaches further. Evidence grows with the root of the number
+        // of samples that overlap.
         const Real overlap = moments[MOMENT_1] / (float)count;
         const Real edges = agreement / (127.0f * 127.0f * fmax(moments[MOMENT_1], 1.0f));
-        store(scores, at, (edgeShare * edges + squaredCorrelation(moments, 1e-3f, slope)) * sqrt(overlap));
+        store(scores, at, (3.0f * edges + squaredCorrelation(moments, 1e-3f, slope)) * sqrt(overlap));
     }
 }

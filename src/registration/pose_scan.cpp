@@ -1,6 +1,5 @@
 #include "registration/pose_scan.hpp"
 
-#include "metric/tune.hpp"
 #include "registration/pose_scan.cl.hpp"
 #include "transform/linear_map.hpp"
 
@@ -87,7 +86,7 @@ std::vector<float> scoreAll(const Engine& engine, const Sketch& source, const Sk
     const Buffer scores = engine.allocate(count);
     engine.map({programs::pose_scan, "scorePoses", dims}, {{scan.shifts, static_cast<int>(scan.turns.size()), 1}, 1},
                engine.upload(turns), engine.upload(shifts), engine.upload(sampleSource(source, scan)), scan.samples,
-               engine.upload(packTarget(target)), gridOf(target.geometry()), (float)tune("EDGES", 3), scores);
+               engine.upload(packTarget(target)), gridOf(target.geometry()), scores);
     return engine.download<float>(scores, count);
 }
 
@@ -104,7 +103,7 @@ std::vector<Matx44d> scanPoses(const Engine& engine, const Sketch& source, const
     std::partial_sort(order.begin(), ranked, order.end(),
                       [&](int a, int b) { return scores[a] != scores[b] ? scores[a] > scores[b] : a < b; });
 
-    const double apart = tune("ALIKE", 2) * scan.unit;
+    const double apart = 2 * scan.unit;
     std::vector<Matx44d> poses;
     for (auto next = order.begin(); next != ranked && static_cast<int>(poses.size()) < scan.keep; ++next) {
         const Matx44d pose = poseBetween(spread.mean, scan.turns[*next / scan.shifts], centres[*next % scan.shifts]);

@@ -37,10 +37,10 @@ KERNEL void pickValues(GRID, IN(float) grey, int run, OUT(float) picked) {
     }
 }
 
-KERNEL void normalise(GRID, GLOBAL float* grey, float low, float scale, float ceiling, OUT(float) weights) {
+KERNEL void normalise(GRID, GLOBAL float* grey, float low, float scale, OUT(float) weights) {
     FOR_EACH_VOXEL(at) {
         const Real value = load(grey, at);
-        store(grey, at, value < FLT_MAX ? clamp((value - low) * scale, 0.0f, ceiling) : 0.0f);
+        store(grey, at, value < FLT_MAX ? clamp((value - low) * scale, 0.0f, 1.0f) : 0.0f);
         if (weights)
             store(weights, at, value < FLT_MAX ? splat(1.0f) : 0.0f);
     }

@@ -1,6 +1,5 @@
 #include "registration/preparation.hpp"
 
-#include "metric/tune.hpp"
 #include "registration/levels.hpp"
 #include "registration/preparation.cl.hpp"
 #include "transform/linear_map.hpp"
@@ -35,7 +34,7 @@ void trimRange(const Engine& engine, Grey& grey) {
         std::nth_element(values.begin(), place, values.end());
         return static_cast<double>(*place) / grey.colours;
     };
-    const double low = percentile(tune("PLOW", 0.01)), high = percentile(tune("PHIGH", 0.995));
+    const double low = percentile(0.01), high = percentile(0.995);
     // Percentiles that span little of a mostly empty image only bracket its noise.
     if (high - low > 1e-3 * (grey.high - grey.low) || (high > low && percentile(0.75) > percentile(0.25))) {
         grey.low = low;
@@ -82,7 +81,7 @@ Scan normalise(const Engine& engine, const Grey& grey) {
         scan.weights = engine.allocate(scan.geometry.total());
     engine.map({programs::preparation, "normalise", scan.dims()}, scan.grid(), scan.values,
                static_cast<float>(grey.low * grey.colours),
-               static_cast<float>(1 / ((grey.high - grey.low) * grey.colours)), (float)tune("CEIL", 1), scan.weights);
+               static_cast<float>(1 / ((grey.high - grey.low) * grey.colours)), scan.weights);
     if (grey.holed)
         fillHoles(engine, scan);
     return scan;

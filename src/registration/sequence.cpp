@@ -1,7 +1,6 @@
 // The order of the stages, and the verdict.
 #include "registration/sequence.hpp"
 
-#include "metric/tune.hpp"
 #include "registration/match.hpp"
 #include "registration/preparation.hpp"
 #include "registration/stages.hpp"
@@ -51,13 +50,12 @@ void judge(Job& job, const Matx44d& pose, RegistrationResult& result) {
     Match best;
     for (int index = 0; index <= job.coarseLevel; ++index) {
         const Match match = measureMatch(job, pose, index);
-        if (tune("V", 0))
-            printf("match %d: %.3f z %.1f ov %.2f\n", index, match.excess, match.significance, match.overlap);
+
         if (index == 0)
             job.match = match.excess;
         if (index == 0 || match.significance > best.significance)
             best = match;
-        if (best.significance > 3 * LEAST_SIGNIFICANCE && !tune("V", 0))
+        if (best.significance > 3 * LEAST_SIGNIFICANCE)
             break;
     }
     result.verdict = best.significance >= LEAST_SIGNIFICANCE ? Verdict::Success : Verdict::Failure;
@@ -107,7 +105,7 @@ void runStages(const Engine& engine, const Image& fixed, const Image& moving, co
     else
         stage("search", deforms ? 0.06 : 0.6, [&](StageReport& report) { pose = searchStart(job, kind, report); });
     // A deformation takes over the fine detail.
-    const int finest = deforms ? std::max(job.coarseLevel - (int)tune("LLEV", 2), 0) : 0;
+    const int finest = deforms ? std::max(job.coarseLevel - 2, 0) : 0;
     stage(nameOf(kind), deforms ? 0.1 : 1,
           [&](StageReport& report) { pose = fitLinear(job, kind, pose, job.coarseLevel, finest, report); });
     judge(job, pose, result);

@@ -1,7 +1,5 @@
 #include "registration/sketch.hpp"
 
-#include "metric/tune.hpp"
-
 #include <algorithm>
 
 namespace cv::oclreg::detail {
@@ -42,7 +40,7 @@ void Sketch::findEdges() {
             }
 
     // This mean ignores flat background. Slopes well below it are likely noise.
-    const auto faint = static_cast<float>(tune("FAINT", 0.2) * sumOfSquares / std::max(sum, 1e-20) + 1e-12);
+    const auto faint = static_cast<float>(0.2 * sumOfSquares / std::max(sum, 1e-20) + 1e-12);
     density_.resize(values_.size());
     for (voxel = 0; voxel < static_cast<int>(values_.size()); ++voxel) {
         Vec3f& edge = edges_[voxel];

@@ -1,5 +1,4 @@
 // The start search: scan all poses coarsely, then refine ever fewer of them ever more carefully.
-#include "metric/tune.hpp"
 #include "registration/pose_scan.hpp"
 #include "registration/stages.hpp"
 
@@ -7,6 +6,13 @@
 
 namespace cv::oclreg::detail {
 namespace {
+
+// Scanners and cameras mostly agree on where things are and which way is up, so any other pose has to win clearly.
+constexpr double HEADER_FAVOUR = 1.1;
+constexpr double UPRIGHT_FAVOUR = 1.15;
+
+/// About the squared correlation of unrelated patches.
+constexpr double CHANCE_CORRELATION = 0.1;
 
 Matx33d rotationOf(double w, const Vec3d& v) {
     const Matx33d cross(0, -v[2], v[1], v[2], 0, -v[0], -v[1], v[0], 0);
@@ -65,7 +71,7 @@ public:
           swapped_(extentOf(moving_, unit_) < 0.5 * extentOf(job.sketch, unit_)) {}
 
     Matx44d run(StageReport& report) {
-        std::vector<Candidate> candidates = {{Matx44d::eye(), tune("FAVOUR", 1.1)}};
+        std::vector<Candidate> candidates = {{Matx44d::eye(), HEADER_FAVOUR}};
         candidates.push_back({poseBetween(source().geometry().center(), Matx33d::eye(), target().geometry().center())});
         candidates.push_back({poseBetween(source().spread().mean, Matx33d::eye(), target().spread().mean)});
         for (const PoseScan& scan : scans())
@@ -73,16 +79,15 @@ public:
                 candidates.push_back({pose});
 
         const int coarse = job_.coarseLevel;
-        const int patches = tune("SP", 128);
+
         const TransformKind simple = std::min(kind_, job_.planar ? TransformKind::Similarity : TransformKind::Rigid);
-        const TransformKind full = std::min(kind_, tune("SAFF", 1) ? TransformKind::Affine : simple);
+        const TransformKind full = std::min(kind_, job_.planar ? TransformKind::Affine : simple);
         const struct {
             int level, patches, evaluations;
             TransformKind kind;
             size_t keep;
-        } rounds[] = {{coarse, patches, (int)tune("SE", 10), simple, (size_t)tune("SK1", 24)},
-                      {coarse, 3 * patches, 15, job_.planar ? full : simple, (size_t)tune("SK2", 6)},
-                      {std::max(coarse - 1, 0), 8 * patches, 15, job_.planar ? full : simple, 1}};
+        } rounds[] = {
+            {coarse, 128, 10, simple, 24}, {coarse, 384, 15, full, 6}, {std::max(coarse - 1, 0), 1024, 15, full, 1}};
         for (const auto& round : rounds) {
             if (!job_.progress.advance(static_cast<double>(report.levels++) / std::size(rounds)))
                 break;
@@ -113,9 +118,9 @@ private:
         upright.turns = {turns[0], turns[1], turns.back()};
         if (kind_ == TransformKind::Rigid || job_.dims() == 3)
             return {upright, {turns, 2048, 2.5, samples, keep, unit_}};
-        return {upright,
-                {planarTurns(normal, 4), job_.choose(128, 256, 1024), job_.choose(1.0, tune("REACH", 1.2), 2.5),
-                 samples, keep, unit_}};
+        return {
+            upright,
+            {planarTurns(normal, 4), job_.choose(128, 256, 1024), job_.choose(1.0, 1.2, 2.5), samples, keep, unit_}};
     }
 
     /// Returns the number of evaluations of the slowest candidate.
@@ -141,8 +146,9 @@ private:
             Candidate& candidate = candidates[k];
             candidate.pose = ends[k].matrix;
             candidate.cost = costs[k].cost;
-            candidate.score = (-costs[k].cost - tune("CHANCE", 0.1)) * std::pow(costs[k].overlap, tune("OVP", 0.5)) *
-                              plausibility(candidate.pose);
+            // Evidence grows with the root of the overlap.
+            candidate.score =
+                (-costs[k].cost - CHANCE_CORRELATION) * std::sqrt(costs[k].overlap) * plausibility(candidate.pose);
         }
         return most;
     }
@@ -157,11 +163,11 @@ private:
 
     void keepBest(std::vector<Candidate>& candidates, size_t keep) const {
         const Spread& spread = source().spread();
-        // Scanners and cameras mostly agree on which way is up, so a turned pose has to win clearly.
+
         const auto rank = [&](const Candidate& candidate) {
             const Matx33d turn = candidate.pose.get_minor<3, 3>(0, 0);
             const double cosine = trace(turn) / (std::sqrt(3.0) * norm(turn));
-            return candidate.score * candidate.favour * (cosine > 0.9 ? tune("UPRIGHT", 1.15) : 1);
+            return candidate.score * candidate.favour * (cosine > 0.9 ? UPRIGHT_FAVOUR : 1);
         };
         std::stable_sort(candidates.begin(), candidates.end(),
                          [&](const Candidate& a, const Candidate& b) { return rank(a) > rank(b); });
@@ -174,14 +180,7 @@ private:
             if ((kept.size() < keep || header) && std::none_of(kept.begin(), kept.end(), alike))
                 kept.push_back(candidate);
         }
-        if (tune("V", 0)) {
-            for (size_t k = 0; k < std::min<size_t>(6, candidates.size()); ++k) {
-                auto& c = candidates[k];
-                printf(" [%.3f c%.3f f%.1f d%.1f tr%.2f]", c.score, c.cost, c.favour,
-                       distanceBetween(c.pose, candidates[0].pose, spread) / unit_, trace(c.pose) - 1);
-            }
-            printf(" sw%d\n", swapped_);
-        }
+
         candidates = kept;
     }
 

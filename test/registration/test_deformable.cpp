@@ -1,5 +1,7 @@
 #include "registration/phantom.hpp"
 
+#include <opencv2/imgproc.hpp>
+
 namespace opencv_test {
 namespace {
 
@@ -45,15 +47,18 @@ TEST_P(RegisterDeformable, EveryMetricAndPresetRecoversAWarp) {
     }
 }
 
-TEST_P(RegisterDeformable, FollowsASmallObjectThatMovesFar) {
-    // A speck moves by several times its own size, so no gradient leads to it.
-    const Phantom phantom(2);
-    const Vec3d from(-12, 70, 0), to(12, 70, 0);
-    const auto scene = [&](const Vec3d& speck) {
-        return drawFunction(gridAround({}, Geometry(Size(200, 200)), Vec3d::all(1)),
-                            [&](const Vec3d& x) { return phantom(x) + 0.6 * phantom((x - speck) * 7); });
-    };
-    EXPECT_LT(norm(succeed(scene(from), scene(to), optionsFor(TransformKind::Deformable)).map(from) - to), 1);
+TEST_P(RegisterDeformable, FollowsATornPieceFurtherThanAGradientReaches) {
+    // Fine grain vanishes from coarse levels, and on fine ones the piece is many grains away.
+    Mat grain(256, 256, CV_32F), fine, coarse;
+    RNG(1).fill(grain, RNG::NORMAL, 0, 1);
+    GaussianBlur(grain, fine, {}, 1.2);
+    GaussianBlur(grain, coarse, {}, 1.6);
+    const Mat fixed = fine - coarse, moving = fixed.clone();
+    const Rect piece(70, 80, 90, 90);
+    fixed(piece).copyTo(moving(piece + Point(14, -10)));
+    const Transform found = succeed(Image(fixed), Image(moving), optionsFor(TransformKind::Deformable));
+    EXPECT_LT(norm(found.map({115, 125, 0}) - Vec3d(129, 115, 0)), 0.5);
+    EXPECT_LT(norm(found.map({220, 220, 0}) - Vec3d(220, 220, 0)), 0.5);
 }
 
 TEST_P(RegisterDeformable, NeverFoldsEvenBetweenUnrelatedScenes) {

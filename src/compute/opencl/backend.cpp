@@ -36,7 +36,7 @@ public:
 
     void run(Schedule schedule, const KernelId& kernel, const Grid& grid, const Argument* arguments,
              size_t count) const override {
-        std::string options = "-cl-denorms-are-zero -D DIM=" + std::to_string(kernel.dims);
+        std::string options = "-w -cl-denorms-are-zero -D DIM=" + std::to_string(kernel.dims);
         for (size_t k = 0; k < count; ++k)
             if (arguments[k].variant != nullptr)
                 options.append(" -D VARIANT_")
