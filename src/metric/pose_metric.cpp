@@ -13,7 +13,7 @@ namespace cv::oclreg::detail {
 namespace {
 
 /// Patches that vary by under 1% of the range count for little.
-constexpr float NOISE_VARIANCE = 1e-4F;
+constexpr float PATCH_NOISE_VARIANCE = 1e-4F;
 
 class SampledMetric {
 public:
@@ -55,7 +55,7 @@ public:
         const std::vector<double> sums = engine_.reduce(
             {programs::pose_patches, "correlatePatches", moving_.dims()},
             gridOfList(list_.size[0], static_cast<int>(poses.size())), POSE_SUMS, points_, patch_, values_, weights_,
-            moving_.values, moving_.weights, moving_.grid(), engine_.upload(maps), NOISE_VARIANCE);
+            moving_.values, moving_.weights, moving_.grid(), engine_.upload(maps), PATCH_NOISE_VARIANCE);
         for (size_t k = 0; k < poses.size(); ++k)
             costs.push_back(fromSums(&sums[k * POSE_SUMS], toMoving_));
         return costs;

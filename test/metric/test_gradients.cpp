@@ -94,7 +94,8 @@ TEST_P(Metrics, FieldGradientsMatchFiniteDifferences) {
                                    metric == Metric::Mind ? 1 : 0);
             // A bump along x, on a shift that keeps samples off the kinks of linear interpolation and inside the image.
             const Mat bump =
-                drawFunction(grid, [](const Vec3d& x) { return std::exp(-std::pow(norm(x - Vec3d(6, 3, 0)) / 14, 2)); })
+                drawFunction(grid,
+                             [](const Vec3d& x) { return std::exp(-std::pow(cv::norm(x - Vec3d(6, 3, 0)) / 14, 2)); })
                     .mat()
                     .clone();
             const auto field = [&](float height) {

@@ -22,7 +22,7 @@ public:
     }
 
     double operator()(const Vec3d& point) const {
-        const double inside = std::min((1 - norm(point.mul({1 / 52.0, 1 / 44.0, 1 / 38.0}))) * 12, 1.0);
+        const double inside = std::min((1 - cv::norm(point.mul({1 / 52.0, 1 / 44.0, 1 / 38.0}))) * 12, 1.0);
         if (inside <= 0)
             return 0;
         double value = 1;
@@ -46,7 +46,7 @@ public:
             Vec3d x;
             for (int axis = 0; axis < dims_; ++axis)
                 x[axis] = random.uniform(-1.0, 1.0) * reach[axis];
-            sum += norm(toScene(found.map(x)) - x);
+            sum += cv::norm(toScene(found.map(x)) - x);
         }
         return sum / count;
     }
@@ -103,7 +103,7 @@ inline Mapping sineWarp(int dims) {
 /// Runs on each device, and checks that OpenCL did the work exactly when it was asked for.
 class RegistrationTest : public testing::TestWithParam<std::string> {
 protected:
-    static RegistrationOptions optionsFor(TransformKind kind) {
+    RegistrationOptions optionsFor(TransformKind kind) const {
         RegistrationOptions options;
         options.transform = kind;
         options.device = GetParam();

@@ -57,8 +57,8 @@ TEST_P(RegisterDeformable, FollowsATornPieceFurtherThanAGradientReaches) {
     const Rect piece(70, 80, 90, 90);
     fixed(piece).copyTo(moving(piece + Point(14, -10)));
     const Transform found = succeed(Image(fixed), Image(moving), optionsFor(TransformKind::Deformable));
-    EXPECT_LT(norm(found.map({115, 125, 0}) - Vec3d(129, 115, 0)), 0.5);
-    EXPECT_LT(norm(found.map({220, 220, 0}) - Vec3d(220, 220, 0)), 0.5);
+    EXPECT_LT(cv::norm(found.map({115, 125, 0}) - Vec3d(129, 115, 0)), 0.5);
+    EXPECT_LT(cv::norm(found.map({220, 220, 0}) - Vec3d(220, 220, 0)), 0.5);
 }
 
 TEST_P(RegisterDeformable, NeverFoldsEvenBetweenUnrelatedScenes) {
@@ -69,7 +69,7 @@ TEST_P(RegisterDeformable, NeverFoldsEvenBetweenUnrelatedScenes) {
             const Geometry grid = sceneGrid(dims);
             const RegistrationResult result = run(Phantom(dims, 3).draw(grid), Phantom(dims, 4).draw(grid), options);
             double least = 0;
-            minMaxIdx(jacobianDeterminant(result.transform, grid, "cpu").mat(), &least);
+            cv::minMaxIdx(jacobianDeterminant(result.transform, grid, "cpu").mat(), &least);
             EXPECT_GT(least, 0) << dims << "D " << nameOf(kind);
             EXPECT_GT(result.minJacobian, 0);
         }
@@ -148,7 +148,7 @@ TEST_P(RegisterDeformable, HonoursLandmarksWhereImagesSayNothing) {
         options.movingLandmarks.back() = {72, 84, 0};
         const Transform found = succeed(image, image, options);
         for (size_t k = 0; k < options.fixedLandmarks.size(); ++k)
-            EXPECT_LT(norm(found.map(options.fixedLandmarks[k]) - options.movingLandmarks[k]), 0.5)
+            EXPECT_LT(cv::norm(found.map(options.fixedLandmarks[k]) - options.movingLandmarks[k]), 0.5)
                 << nameOf(kind) << k;
     }
 }

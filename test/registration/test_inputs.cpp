@@ -90,7 +90,7 @@ TEST_P(RegisterInputs, ReportsAStartWithNoOverlap) {
     const RegistrationResult result = run(image, image, options);
     EXPECT_EQ(result.verdict, Verdict::Failure);
     EXPECT_EQ(result.stages.at(0).stopReason, StopReason::NoOverlap);
-    EXPECT_LT(norm(result.transform.map({}) - Vec3d(1000, 0, 0)), 1e-6);
+    EXPECT_LT(cv::norm(result.transform.map({}) - Vec3d(1000, 0, 0)), 1e-6);
 }
 
 TEST_P(RegisterInputs, ReportsProgressAndCanBeCancelled) {
@@ -117,7 +117,8 @@ TEST_P(RegisterInputs, ReportsProgressAndCanBeCancelled) {
         const RegistrationResult cut = run(fixed, moving, options);
         EXPECT_EQ(cut.verdict, Verdict::Cancelled);
         EXPECT_EQ(cut.stages.back().stopReason, StopReason::Cancelled);
-        EXPECT_EQ(std::count_if(fractions.begin(), fractions.end(), [&](double f) { return f >= limit; }), 1);
+        const auto reached = std::count_if(fractions.begin(), fractions.end(), [&](double f) { return f >= limit; });
+        EXPECT_EQ(reached, 1);
         EXPECT_LT(phantom.error(cut.transform, sineWarp(2)), stopAt > 0 ? 1.5 : 8);
     }
 }

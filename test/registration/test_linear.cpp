@@ -111,7 +111,7 @@ TEST_P(RegisterLinear, FindsAnyTurnAndZoomIn2D) {
 
 TEST_P(RegisterLinear, KeepsTheHeaderPoseOfASymmetricObject) {
     const Image ball =
-        drawFunction(sceneGrid(3), [](const Vec3d& x) { return norm(x) < 45 ? 2 + std::cos(norm(x) / 4) : 0; });
+        drawFunction(sceneGrid(3), [](const Vec3d& x) { return cv::norm(x) < 45 ? 2 + std::cos(cv::norm(x) / 4) : 0; });
     const Transform found = run(ball, ball, optionsFor(TransformKind::Rigid)).transform;
     EXPECT_LT(Phantom(3).error(found, mappingOf(Transform())), HALF_VOXEL_3D);
 }
