@@ -54,14 +54,18 @@ inline void addMethodOptions(CLI::App& command, RegistrationOptions& options) {
         ->option_text("0.25..8 [1]");
 }
 
-/// `--device` and `--threads`.
-inline void addDeviceOptions(CLI::App& command, std::string& device) {
+inline void addThreadsOption(CLI::App& command) {
     constexpr int mostThreads = 4096;
-    device = "auto";
-    command.add_option("--device", device, "Where to compute")->option_text("auto|cpu|gpu|opencl|opencl:N [auto]");
     command.add_option_function<int>("--threads", setNumThreads, "CPU threads; by default all cores")
         ->check(CLI::Range(1, mostThreads))
         ->option_text("N");
+}
+
+/// `--device` and `--threads`.
+inline void addDeviceOptions(CLI::App& command, std::string& device) {
+    device = "auto";
+    command.add_option("--device", device, "Where to compute")->option_text("auto|cpu|gpu|opencl|opencl:N [auto]");
+    addThreadsOption(command);
 }
 
 } // namespace cv::oclreg::app

@@ -18,6 +18,7 @@ struct Stop : std::runtime_error {
 void addRegister(CLI::App& program);
 void addWarp(CLI::App& program);
 void addPoints(CLI::App& program);
+void addFileCommands(CLI::App& program);
 void addDevices(CLI::App& program);
 
 /// Reads on another thread. An empty path gives an empty image.

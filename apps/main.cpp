@@ -17,6 +17,7 @@ void run(int argc, char** argv) {
     addRegister(program);
     addWarp(program);
     addPoints(program);
+    addFileCommands(program);
     addDevices(program);
     try {
         program.parse(argc, argv);

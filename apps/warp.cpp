@@ -111,7 +111,7 @@ void addWarp(CLI::App& program) {
     addPath(command, "--field", given->field, "Also write the mapping as one displacement field");
     addPath(command, "--jacobian", given->jacobian, "Also write its Jacobian determinant");
     addPath(command, "--save-transform", given->transformFile, "Also write it as a .tfm, .txt or .mat file");
-    command.add_flag("--compress", given->compress, "Compress MetaImage outputs");
+    command.add_flag("--compress", given->compress, "Compress MetaImage, NRRD and TIFF outputs");
     addDeviceOptions(command, given->options.device);
     command.callback([given, &command] {
         if (command.count("--order") > 0 && given->options.interpolation != Interpolation::BSpline)

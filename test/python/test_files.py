@@ -12,13 +12,13 @@ from scipy.spatial.transform import Rotation
 @pytest.fixture
 def convert(oclreg):
     def run(source, target, *flags):
-        oclreg("warp", source, "-r", source, "-o", target, "--interpolation", "nearest", *flags)
+        oclreg("convert", source, target, *flags)
         return target
 
     return run
 
 
-@pytest.mark.parametrize("extension", [".nii", ".nii.gz", ".hdr", ".mha", ".mhd"])
+@pytest.mark.parametrize("extension", [".nii", ".nii.gz", ".hdr", ".mha", ".mhd", ".nrrd", ".nhdr"])
 @pytest.mark.parametrize(
     ("shape", "dtype", "vector"),
     [((70, 80, 90), "int16", False), ((9, 7), "uint64", False), ((4, 5, 6, 3), "float32", True)],
@@ -82,7 +82,6 @@ def imgcodecs(programs):
         pytest.skip("built without imgcodecs")
 
 
-@pytest.mark.usefixtures("imgcodecs")
 @pytest.mark.parametrize(("dtype", "shape"), [("int16", (9, 7)), ("float32", (9, 7)), ("float32", (9, 7, 3))])
 def test_tiff_keeps_deep_values(convert, dtype, shape):
     values = np.random.default_rng(0).normal(0, 999, shape).astype(dtype)
@@ -91,13 +90,7 @@ def test_tiff_keeps_deep_values(convert, dtype, shape):
 
 
 @pytest.mark.usefixtures("imgcodecs")
-def test_a_tiff_stack_is_refused_and_not_cut_short(oclreg):
-    stack = ph.save("stack.tif", sitk.Image(5, 5, 3, sitk.sitkUInt8))
-    assert "several pages" in oclreg("warp", stack, "-r", stack, "-o", "out.nii", status=1).stderr
-
-
-@pytest.mark.usefixtures("imgcodecs")
-@pytest.mark.parametrize("extension", [".tif", ".bmp", ".ppm", ".webp"])
+@pytest.mark.parametrize("extension", [".bmp", ".ppm", ".webp"])
 def test_other_photographs_go_through_imgcodecs(convert, extension):
     colours = np.random.default_rng(0).integers(0, 256, (13, 17, 3), np.uint8)
     PIL.Image.fromarray(colours).save("in" + extension, lossless=True)

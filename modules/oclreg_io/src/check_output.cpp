@@ -1,4 +1,5 @@
 #include "file/input.hpp"
+#include "image/dicom_scan.hpp"
 #include "image/formats.hpp"
 #include "opencv2/oclreg_io/images.hpp"
 #include "result/report.hpp"
@@ -11,12 +12,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::vector<fs::path> seriesFilesIn(const std::string& folder) {
+    return detail::namingFile(folder, [&] {
+        std::vector<fs::path> files;
+        for (const fs::path& file : detail::filesIn(folder))
+            if (detail::isDicom(file.string()))
+                files.push_back(file);
+        return files;
+    });
+}
+
 std::vector<fs::path> filesRead(const std::string& input) {
     std::error_code ignored;
     if (!fs::exists(input, ignored))
         return {};
     if (!fs::is_directory(input, ignored))
         return detail::filesOf(input, true);
+    if (!fs::exists(fs::path(input) / detail::reportName, ignored)) // A DICOM series.
+        return seriesFilesIn(input);
     const std::vector<std::string> chain = detail::readReport(input).chain;
     std::vector<fs::path> files(chain.begin(), chain.end());
     files.push_back(fs::path(input) / detail::reportName);

@@ -30,7 +30,8 @@ std::string patched(std::string bytes, size_t offset, Value value) {
 }
 
 TEST(ImageFiles, RoundTripKeepsValuesTypeAndGeometry) {
-    for (const char* name : {"a.nii", "a.nii.gz", "a.hdr", "a.img.gz", "A.HDR", "a.mha", "é b.mhd"})
+    for (const char* name :
+         {"a.nii", "a.nii.gz", "a.hdr", "a.img.gz", "A.HDR", "a.mha", "é b.mhd", "a.nrrd", "é b.nhdr", "a.tif"})
         for (int type = 0; type <= static_cast<int>(PixelType::UInt64); ++type)
             for (const int channels : {1, 2, 3})
                 for (const int slices : {0, 1, 4})
@@ -43,12 +44,20 @@ TEST(ImageFiles, RoundTripKeepsValuesTypeAndGeometry) {
 TEST(ImageFiles, RoundTripKeepsFramesShearAndLongAxes) {
     Geometry sheared = obliqueGrid({4, 5, 6});
     sheared.direction = Matx33d(1, 0, 0.6, 0, -1, 0, 0, 0, 0.8);
-    for (const char* name : {"a.nii.gz", "a.hdr", "a.mha"}) {
+    for (const char* name : {"a.nii.gz", "a.hdr", "a.mha", "a.nrrd"}) {
         expectRoundTrip(randomImage(obliqueGrid({4, 5, 6}), PixelType::Int16, 1, {{3, 2.5, 10}, {2, 4, 0}}), name);
         expectRoundTrip(randomImage(obliqueGrid({4, 5, 6}), PixelType::Float32, 3, {{3, 2.5, 10}}), name);
         expectRoundTrip(randomImage(sheared, PixelType::UInt8), name);
         expectRoundTrip(randomImage(Geometry(Size(100000, 4)), PixelType::Float32, 2), name);
     }
+}
+
+TEST(ImageFiles, LongStreamsAreJoinedFromParts) {
+    const Image image = randomImage(obliqueGrid({512, 512, 17}), PixelType::UInt8);
+    Mat pixels = image.mat(Access::ReadWrite);
+    Mat(pixels, std::vector<Range>{{3, 12}, Range::all(), Range::all()}) /= 60;
+    for (const char* name : {"a.mha", "a.nrrd", "a.tif"})
+        expectRoundTrip(image, name, true);
 }
 
 TEST(ImageFiles, HalfFloatsAreWrittenAsFloats) {
@@ -87,7 +96,7 @@ TEST(ImageFiles, BigEndianMetaImageWithWindowsLineEnds) {
 
 TEST(ImageFiles, TruncatedFilesAreNamed) {
     const Scratch scratch;
-    for (const std::string name : {"a.nii", "a.nii.gz", "a.mha", "a.png", "a.jpg"}) {
+    for (const std::string name : {"a.nii", "a.nii.gz", "a.mha", "a.nrrd", "a.tif", "a.png", "a.jpg"}) {
         writeImage(scratch / name, randomImage(Geometry(Size(900, 700)), PixelType::UInt8), true);
         const std::string whole = scratch.read(name);
         EXPECT_CV_ERROR(readImage(scratch.write(name, whole.substr(0, whole.size() / 2))), "truncated");
@@ -127,12 +136,12 @@ TEST(ImageFiles, AFailedWriteLeavesTheOldFile) {
 TEST(ImageFiles, InputsAreProtected) {
     const Scratch scratch;
     const Image image = randomImage(Geometry(Size(4, 4)), PixelType::UInt8);
-    for (const char* name : {"a.nii", "b.hdr", "c.mhd"})
+    for (const char* name : {"a.nii", "b.hdr", "c.mhd", "e.nhdr"})
         writeImage(scratch / name, image);
     fs::create_symlink(scratch / "a.nii", scratch / "link.nii");
     fs::rename(scratch / "c.mhd", scratch / "d.mhd");
-    const std::vector<String> inputs{scratch / "a.nii", scratch / "b.hdr", scratch / "d.mhd"};
-    for (const char* output : {"./a.nii", "link.nii", "b.img", "c.mhd"})
+    const std::vector<String> inputs{scratch / "a.nii", scratch / "b.hdr", scratch / "d.mhd", scratch / "e.nhdr"};
+    for (const char* output : {"./a.nii", "link.nii", "b.img", "c.mhd", "e.mhd"})
         EXPECT_CV_ERROR(checkOutput(scratch / output, inputs), "would overwrite the input");
     EXPECT_NO_THROW(checkOutput(scratch / "a.nii.gz", inputs));
     EXPECT_CV_ERROR(checkOutput(scratch / "absent/a.nii", inputs), "folder");
@@ -142,14 +151,12 @@ TEST(ImageFiles, OtherProgramsFilesReadAsInItk) {
     TEST_DATA_OR_SKIP(folder, "formats");
     const Table table = readTable(folder + "/images.csv", {"file", "size"});
     for (const Table::Row& row : table.rows) {
-        if (imageExtension(row.cells[0]).empty())
-            continue;
         SCOPED_TRACE(row.cells[0]);
+        const std::vector<double> size = numbersIn(table, row, "size");
+        if (size.empty()) // ITK refuses it.
+            continue;
         const Image image = readImage(folder + "/" + row.cells[0]);
         const Geometry& grid = image.geometry();
-        const std::vector<double> size = numbersIn(table, row, "size");
-        if (size.empty()) // ITK refuses NIfTI-2.
-            continue;
         ASSERT_EQ(grid.dims + image.frameAxes().size(), size.size());
         EXPECT_EQ(image.channels(), numbersIn(table, row, "components")[0]);
         for (int axis = 0; axis < grid.dims; ++axis) {

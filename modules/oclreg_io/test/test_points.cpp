@@ -18,6 +18,7 @@ TEST(PointFiles, ReadAsPeopleSaveThem) {
              "# x y z\n  1.5  \u22122 30 \n# a remark\n4 5.25 6\n\n",
              "1.5, -2, 30\n4, 5.25, 6\n",
              "id,x,y,z\n#1,1.5,-2,30\n#2,4,5.25,6\n",
+             "```csv\nx,y,z\n1.5,-2,30\n4,5.25,6\n```\n",
          }) {
         SCOPED_TRACE(text);
         const PointList list = pointsIn(text);

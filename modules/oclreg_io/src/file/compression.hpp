@@ -15,8 +15,13 @@ std::string inflatedHead(const std::string& path, size_t count);
 
 bool isGzip(std::string_view head);
 
-/// One zlib stream.
-std::string deflateZlib(std::string_view bytes);
+enum class Wrapper { Zlib, Gzip };
+
+/// One stream, for formats whose readers stop at the end of the first. A long one is made on all cores.
+std::string deflateStream(std::string_view bytes, Wrapper wrapper);
+
+/// A stream for each chunk, made on all cores.
+std::vector<std::string> deflateEach(const std::vector<Run>& chunks, Wrapper wrapper);
 
 /// Writes a gzip file. Each chunk is a member of its own, so that all cores can work.
 void writeGzip(OutputFiles& files, const std::string& path, const std::vector<Run>& content);

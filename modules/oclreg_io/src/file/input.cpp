@@ -1,8 +1,11 @@
 #include "input.hpp"
 
+#include "../../../../src/image/host_memory.hpp"
+
+#include <algorithm>
 #include <cerrno>
-#include <filesystem>
 #include <iconv.h>
+#include <opencv2/core/utils/logger.hpp>
 #include <system_error>
 
 namespace cv::oclreg::detail {
@@ -33,6 +36,17 @@ void failWithErrno(const std::string& action) {
     fail(action + ": " + std::generic_category().message(errno));
 }
 
+void warn(const std::string& path, const std::string& doubt) {
+    using namespace utils::logging; // CV_LOG_WARNING would put a source file and a function in front.
+    if (getLogLevel() >= LOG_LEVEL_WARNING)
+        utils::logging::internal::writeLogMessage(LOG_LEVEL_WARNING, ("oclreg: " + path + ": " + doubt).c_str());
+}
+
+Bytes::Bytes(size_t size) : size_(size) {
+    const size_t rows = size / INT_MAX + 1;
+    memory_ = allocateHost({static_cast<int>(rows), static_cast<int>((size + rows - 1) / rows)}, CV_8U);
+}
+
 InputFile::InputFile(const std::string& path) {
     std::error_code error;
     size_ = std::filesystem::file_size(path, error);
@@ -52,15 +66,32 @@ void InputFile::require(size_t offset, size_t count) const {
 
 void InputFile::read(size_t offset, size_t count, void* destination) const {
     require(offset, count);
-    if (fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) != 0 ||
-        std::fread(destination, 1, count, file_.get()) != count)
+    if (std::fread(destination, 1, count, at(offset)) != count)
         failWithErrno("cannot be read");
+}
+
+std::FILE* InputFile::at(size_t offset) const {
+    if (fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) != 0)
+        failWithErrno("cannot be read");
+    return file_.get();
 }
 
 std::string InputFile::head(size_t count) const {
     std::string bytes(std::min(count, size_), '\0');
     read(0, bytes.size(), bytes.data());
     return bytes;
+}
+
+std::vector<std::filesystem::path> filesIn(const std::string& folder) {
+    std::error_code error, ignored;
+    std::vector<std::filesystem::path> files;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, error))
+        if (entry.is_regular_file(ignored))
+            files.push_back(entry.path());
+    if (error)
+        fail("cannot be read: " + error.message());
+    std::sort(files.begin(), files.end());
+    return files;
 }
 
 std::string readText(const std::string& path) {

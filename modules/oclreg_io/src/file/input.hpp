@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <opencv2/core.hpp>
 #include <string>
+#include <vector>
 
 namespace cv::oclreg::detail {
 
@@ -11,6 +13,9 @@ namespace cv::oclreg::detail {
 [[noreturn]] void fail(const std::string& cause);
 /// Throws what errno says.
 [[noreturn]] void failWithErrno(const std::string& action);
+
+/// Logs something doubtful about a file that is read all the same.
+void warn(const std::string& path, const std::string& doubt);
 
 /// Runs `work`, and puts `path` in front of any error.
 template <typename Work>
@@ -27,8 +32,17 @@ struct CloseFile {
 };
 using FileHandle = std::unique_ptr<std::FILE, CloseFile>;
 
-/// Memory that is not cleared first.
-using Bytes = AutoBuffer<uchar, 1>;
+/// Memory that is not cleared first. A large block gets huge pages, which are several times quicker to touch.
+class Bytes {
+public:
+    explicit Bytes(size_t size);
+    uchar* data() const { return memory_.data; }
+    size_t size() const { return size_; }
+
+private:
+    Mat memory_;
+    size_t size_;
+};
 
 /// A file that exists and is not empty.
 class InputFile {
@@ -39,6 +53,8 @@ public:
     /// Throws unless the file has `count` bytes from `offset` on.
     void require(size_t offset, size_t count) const;
     void read(size_t offset, size_t count, void* destination) const;
+    /// The stream, at `offset`, for a library that reads by itself.
+    std::FILE* at(size_t offset) const;
     /// At most the first `count` bytes.
     std::string head(size_t count = std::string::npos) const;
 
@@ -46,6 +62,9 @@ private:
     FileHandle file_;
     size_t size_ = 0;
 };
+
+/// The regular files directly in a folder, sorted by name.
+std::vector<std::filesystem::path> filesIn(const std::string& folder);
 
 /// A text file's content, with `\n` line ends. A byte order mark is dropped, and UTF-16 becomes UTF-8.
 std::string readText(const std::string& path);

@@ -55,6 +55,17 @@ OutputFiles::~OutputFiles() {
 }
 
 void OutputFiles::write(const std::string& path, const std::vector<Run>& content) {
+    writeWith(path, [&](std::FILE* file) {
+        std::string scratch;
+        for (const Run& chunk : inChunks(content)) {
+            const std::string_view bytes = chunk.bytes(scratch);
+            if (std::fwrite(bytes.data(), 1, bytes.size(), file) != bytes.size())
+                failWithErrno("cannot be written");
+        }
+    });
+}
+
+void OutputFiles::writeWith(const std::string& path, const std::function<void(std::FILE*)>& fill) {
     std::error_code error;
     const fs::path target = fs::weakly_canonical(path, error); // A link stays, and what it points to is replaced.
     if (error)
@@ -64,7 +75,7 @@ void OutputFiles::write(const std::string& path, const std::vector<Run>& content
         fail("cannot be replaced: it is not a regular file");
 
     const fs::path temporary = target.parent_path() / format(".oclreg-%08x.partial", std::random_device()());
-    FileHandle file(std::fopen(temporary.c_str(), "wbx"));
+    FileHandle file(std::fopen(temporary.c_str(), "w+bx"));
     if (!file)
         failWithErrno("cannot be written");
     {
@@ -74,12 +85,7 @@ void OutputFiles::write(const std::string& path, const std::vector<Run>& content
     if (fs::exists(old))
         fs::permissions(temporary, old.permissions(), error);
 
-    std::string scratch;
-    for (const Run& chunk : inChunks(content)) {
-        const std::string_view bytes = chunk.bytes(scratch);
-        if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size())
-            failWithErrno("cannot be written");
-    }
+    fill(file.get());
     if (std::fclose(file.release()) != 0)
         failWithErrno("cannot be written");
 }

@@ -2,7 +2,7 @@
 
 #include "input.hpp"
 
-#include <filesystem>
+#include <functional>
 #include <mutex>
 #include <vector>
 
@@ -41,6 +41,8 @@ public:
     ~OutputFiles();
 
     void write(const std::string& path, const std::vector<Run>& content);
+    /// The same, for a library that writes by itself, and may read back.
+    void writeWith(const std::string& path, const std::function<void(std::FILE*)>& fill);
     /// Renames the files in the order in which they were begun.
     void commit();
 

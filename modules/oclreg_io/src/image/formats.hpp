@@ -32,6 +32,16 @@ void writeMetaImage(const ImageOutput& output);
 /// The file that holds the pixels of an existing header.
 std::string metaImageDataFile(const std::string& path);
 
+Image readNrrd(const std::string& path);
+void writeNrrd(const ImageOutput& output);
+std::string nrrdDataFile(const std::string& path);
+
+Image readTiff(const std::string& path);
+void writeTiff(const ImageOutput& output);
+
+/// A folder of one series, or one file.
+Image readDicom(const std::string& path);
+
 Mat decodePng(const std::string& bytes);
 std::string encodePng(const Mat& pixels);
 Mat decodeJpeg(const std::string& bytes);

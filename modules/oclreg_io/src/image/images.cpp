@@ -1,6 +1,7 @@
 #include "opencv2/oclreg_io/images.hpp"
 
 #include "../file/text.hpp"
+#include "dicom_scan.hpp"
 #include "formats.hpp"
 
 #include <algorithm>
@@ -20,6 +21,8 @@ Image readPhotograph(const std::string& path) {
         return Image(decodePng(file.head()));
     if (file.head(3) == "\xFF\xD8\xFF")
         return Image(decodeJpeg(file.head()));
+    if (file.head(2) == "II" || file.head(2) == "MM")
+        return readTiff(path);
     return Image(readWithImgcodecs(path));
 }
 
@@ -44,13 +47,15 @@ struct Format {
 };
 
 const std::vector<Format>& formats() {
-    constexpr PixelType u8 = PixelType::UInt8, u16 = PixelType::UInt16, f32 = PixelType::Float32;
+    constexpr PixelType u8 = PixelType::UInt8, u16 = PixelType::UInt16;
     static const std::vector<Format> all{
         {{".nii", ".nii.gz", ".hdr", ".hdr.gz", ".img", ".img.gz"}, readNifti, writeNifti, {}, {}},
         {{".mha", ".mhd"}, readMetaImage, writeMetaImage, {}, {}},
+        {{".nrrd", ".nhdr"}, readNrrd, writeNrrd, {}, {}},
+        {{".dcm"}, readDicom, nullptr, {}, {}},
         {{".png"}, readPhotograph, writePng, {u8, u16}, {1, 2, 3, 4}},
         {{".jpg", ".jpeg"}, readPhotograph, writeJpeg, {u8}, {1, 3}},
-        {{".tif", ".tiff"}, readPhotograph, writeWithImgcodecs, {u8, u16, PixelType::Int16, f32}, {1, 3, 4}},
+        {{".tif", ".tiff"}, readPhotograph, writeTiff, {}, {}},
         {{".bmp"}, readPhotograph, writeWithImgcodecs, {u8}, {1, 3}},
         {{".webp"}, readPhotograph, writeWithImgcodecs, {u8}, {3, 4}},
         {{".pgm"}, readPhotograph, writeWithImgcodecs, {u8, u16}, {1}},
@@ -88,6 +93,10 @@ std::vector<fs::path> filesOf(const std::string& path, bool reading) {
     }
     if (formatOf(path).read == readMetaImage && reading)
         return {path, namingFile(path, [&] { return metaImageDataFile(path); })};
+    if (extension == ".nhdr" && reading)
+        return {path, namingFile(path, [&] { return nrrdDataFile(path); })};
+    if (extension == ".nhdr")
+        return {path, fs::path(path).replace_extension(".raw"), fs::path(path).replace_extension(".raw.gz")};
     if (extension == ".mhd")
         return {path, fs::path(path).replace_extension(".raw"), fs::path(path).replace_extension(".zraw")};
     return {path};
@@ -95,9 +104,11 @@ std::vector<fs::path> filesOf(const std::string& path, bool reading) {
 
 std::string formatObjection(const std::string& path, const Image& image) {
     const Format& file = formatOf(path);
-    if (image.empty())
-        return "the image is empty";
-    if (file.types.empty())
+    if (file.write == nullptr)
+        return "DICOM is read, but not written: use .nii, .mha or .nrrd";
+    if (file.write == writeTiff && image.frames() > 1)
+        return "a TIFF file holds one 2D or 3D image: use .nii, .mha or .nrrd";
+    if (image.empty() || file.types.empty())
         return {};
     if (image.geometry().dims != 2 || image.frames() > 1)
         return "a photograph holds one 2D image: use .nii or .mha";
@@ -109,6 +120,8 @@ std::string formatObjection(const std::string& path, const Image& image) {
 
 void stageImage(const ImageOutput& output) {
     checkFormat(output.path, output.image);
+    if (output.image.empty())
+        fail(output.path + ": the image is empty");
     ImageOutput stored = output;
     if (const Image& half = output.image; half.pixelType() == PixelType::Float16) { // No format has this type.
         stored.image = Image(half.geometry(), PixelType::Float32, half.channels(), half.frameAxes());
@@ -128,7 +141,15 @@ String imageExtension(const String& path) {
 }
 
 Image readImage(const String& path) {
-    return detail::namingFile(path, [&] { return detail::formatOf(path).read(path); });
+    return detail::namingFile(path, [&] {
+        std::error_code ignored;
+        // Scanners give DICOM files any name.
+        if (std::filesystem::is_directory(path, ignored) || (imageExtension(path).empty() && detail::isDicom(path)))
+            return detail::readDicom(path);
+        if (!std::filesystem::exists(path, ignored) && imageExtension(path).empty())
+            detail::fail("cannot be read: there is no such file or folder");
+        return detail::formatOf(path).read(path);
+    });
 }
 
 void writeImage(const String& path, const Image& image, bool compress) {

@@ -1,26 +1,22 @@
 #include "../../plugin/imgcodecs.hpp"
 
+#include "../file/plugin.hpp"
 #include "formats.hpp"
-
-#include <dlfcn.h>
 
 namespace cv::oclreg::detail {
 
 namespace {
 
-template <typename Function>
-Function* pluginFunction(const char* name) {
-    void* const plugin = dlopen("libopencv_oclreg_imgcodecs.so", RTLD_LAZY); // Never closed, so it loads once.
-    if (plugin == nullptr)
-        fail(std::string("photographs other than PNG and JPEG need OpenCV's imgcodecs: ") + dlerror());
-    return reinterpret_cast<Function*>(dlsym(plugin, name));
-}
+constexpr const char* imgcodecsPlugin = "libopencv_oclreg_imgcodecs.so";
+constexpr const char* imgcodecsNeed =
+    "it is not a PNG, JPEG or TIFF file, and other photographs need OpenCV's imgcodecs";
 
 } // namespace
 
 Mat readWithImgcodecs(const std::string& path) {
     Mat pixels;
-    pluginFunction<decltype(oclregReadPhotograph)>("oclregReadPhotograph")(path, pixels);
+    pluginFunction<decltype(oclregReadPhotograph)>(imgcodecsPlugin, "oclregReadPhotograph", imgcodecsNeed)(path,
+                                                                                                           pixels);
     if (pixels.empty())
         fail("it is truncated, or not the kind of image that its name says");
     return pixels;
@@ -28,7 +24,8 @@ Mat readWithImgcodecs(const std::string& path) {
 
 std::string encodeWithImgcodecs(const std::string& extension, const Mat& pixels) {
     std::string bytes;
-    pluginFunction<decltype(oclregEncodePhotograph)>("oclregEncodePhotograph")(extension, pixels, bytes);
+    pluginFunction<decltype(oclregEncodePhotograph)>(imgcodecsPlugin, "oclregEncodePhotograph",
+                                                     imgcodecsNeed)(extension, pixels, bytes);
     if (bytes.empty())
         fail("OpenCV's imgcodecs cannot encode it");
     return bytes;

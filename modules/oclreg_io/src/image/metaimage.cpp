@@ -33,7 +33,6 @@ public:
     using Keys = std::initializer_list<const char*>; ///< Synonyms, of which the first present counts.
 
     explicit Header(const std::string& path) : path_(path) {
-        constexpr size_t longestHeader = size_t{1} << 20;
         const std::string head = InputFile(path).head(longestHeader);
         end_ = head.rfind("\xEF\xBB\xBF", 0) == 0 ? 3 : 0;
         while (fields_.count("elementdatafile") == 0) {
@@ -121,8 +120,8 @@ std::string describeAxes(const Image& image) {
         sizes.push_back(axes[axis].size);
         spacings.push_back(axes[axis].spacing);
         origins.push_back(axes[axis].origin);
-        for (int row = 0; row < dims; ++row)
-            matrix.push_back(std::max(row, axis) < 3 ? image.geometry().direction(row, axis) : row == axis ? 1 : 0);
+        const std::vector<double> direction = axisDirection(image, axis, dims);
+        matrix.insert(matrix.end(), direction.begin(), direction.end());
     }
     return "NDims = " + toText(dims) + "\nTransformMatrix = " + toText(matrix) + "\nOffset = " + toText(origins) +
            "\nElementSpacing = " + toText(spacings) + "\nDimSize = " + toText(sizes) + "\n";
@@ -142,16 +141,19 @@ Image readMetaImage(const std::string& path) {
     readAxes(header, raw);
     raw.type = elementType(header.text({"ElementType"}));
     raw.channels = saturate_cast<int>(header.numbers({"ElementNumberOfChannels"}, 1, {1})[0]);
-    raw.swapped = header.flag({"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}) != hostIsBigEndian();
+    const bool bigEndian = header.flag({"BinaryDataByteOrderMSB", "ElementByteOrderMSB"});
+    if (header.flag({"ElementByteOrderMSB"}, bigEndian) != bigEndian && sizeOf(raw.type) > 1)
+        warn(path, "BinaryDataByteOrderMSB and ElementByteOrderMSB disagree; as in ITK, the first is used");
+    raw.swapped = bigEndian != hostIsBigEndian();
     std::tie(raw.path, raw.offset) = header.data();
 
     const int skipped = saturate_cast<int>(header.numbers({"HeaderSize"}, 1, {0})[0]);
     if (skipped > 0)
         raw.offset = skipped;
     if (header.flag({"CompressedData"})) {
-        raw.packing = RawImage::Packing::Stream;
+        raw.deflated = true;
     } else if (skipped == -1) { // The pixels are the end of the file.
-        const size_t size = namingFile("its data file " + raw.path, [&] { return InputFile(raw.path).size(); });
+        const size_t size = inDataFile(raw, path, [&] { return InputFile(raw.path).size(); });
         raw.offset = std::max(raw.offset, size - std::min(size, raw.bytes()));
     }
     return readRaw(raw, path);
@@ -159,9 +161,8 @@ Image readMetaImage(const std::string& path) {
 
 void writeMetaImage(const ImageOutput& output) {
     const Image& image = output.image;
-    const Mat pixels = image.mat();
-    std::string_view data(pixels.ptr<char>(), valuesPerChannel(image) * pixels.elemSize());
-    const std::string compressed = output.compress ? deflateZlib(data) : std::string();
+    std::string_view data = pixelBytes(image);
+    const std::string compressed = output.compress ? deflateStream(data, Wrapper::Zlib) : std::string();
 
     std::string header = "ObjectType = Image\n" + describeAxes(image) + "BinaryData = True\n";
     header += hostIsBigEndian() ? "BinaryDataByteOrderMSB = True\n" : "BinaryDataByteOrderMSB = False\n";
@@ -177,11 +178,7 @@ void writeMetaImage(const ImageOutput& output) {
         output.files.write(output.path, {header += "LOCAL\n", data});
         return;
     }
-    const fs::path dataPath = fs::path(output.path).replace_extension(output.compress ? ".zraw" : ".raw");
-    const std::string name = dataPath.filename().string();
-    if (name.find_first_of("\r\n%") != std::string::npos || trim(name) != name || name.rfind("LIST", 0) == 0)
-        fail("a MetaImage header cannot name the data file " + excerpt(name) + ": use .mha");
-    output.files.write(dataPath.string(), {data});
+    const std::string name = writeDataFile(output, output.compress ? ".zraw" : ".raw", data);
     output.files.write(output.path, {header += name + "\n"});
 }
 

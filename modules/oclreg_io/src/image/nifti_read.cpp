@@ -22,7 +22,8 @@ const NiftiType& typeOfCode(int code) {
 
 /// The header at the start of `bytes`, if it is of this version. nifticlib would mend or print what is checked here.
 template <typename Header>
-NiftiImage parseAs(const std::string& bytes, void (*swap)(Header*), nifti_image* (*convert)(Header, const char*)) {
+NiftiImage parseAs(const std::string& path, const std::string& bytes, void (*swap)(Header*),
+                   nifti_image* (*convert)(Header, const char*)) {
     Header stored{};
     std::memcpy(&stored, bytes.data(), std::min(bytes.size(), sizeof stored));
     Header header = stored;
@@ -39,7 +40,10 @@ NiftiImage parseAs(const std::string& bytes, void (*swap)(Header*), nifti_image*
             fail("the header gives an axis the size " + std::to_string(header.dim[axis]));
     if (!(header.vox_offset >= 0 && static_cast<double>(header.vox_offset) < INT_MAX))
         fail("the header's data offset is out of range");
-    typeOfCode(header.datatype);
+    const NiftiType& type = typeOfCode(header.datatype);
+    if (header.bitpix != 0 && header.bitpix != static_cast<int>(8 * sizeOf(type.type)) * type.channels)
+        warn(path, format("bitpix is %d, but the datatype is %s; as in ITK, the datatype is used", header.bitpix,
+                          nifti_datatype_string(type.code)));
     NiftiImage image(convert(stored, nullptr), nifti_image_free);
     if (!image)
         fail("the header is not valid");
@@ -49,9 +53,9 @@ NiftiImage parseAs(const std::string& bytes, void (*swap)(Header*), nifti_image*
 NiftiImage readHeader(const std::string& path) {
     const InputFile exists(path);
     const std::string bytes = inflatedHead(path, sizeof(nifti_2_header));
-    NiftiImage image = parseAs(bytes, nifti_swap_as_nifti1, nifti_convert_n1hdr2nim);
+    NiftiImage image = parseAs(path, bytes, nifti_swap_as_nifti1, nifti_convert_n1hdr2nim);
     if (!image)
-        image = parseAs(bytes, nifti_swap_as_nifti2, nifti_convert_n2hdr2nim);
+        image = parseAs(path, bytes, nifti_swap_as_nifti2, nifti_convert_n2hdr2nim);
     if (!image)
         fail("it does not start with a whole NIfTI header");
     return image;
@@ -90,6 +94,26 @@ void orient(Geometry& geometry, const nifti_image& header) {
         if (!isUnsheared(matrix))
             geometry.spacing[axis] = norm(step) * scale;
     }
+}
+
+void warnOfContradictions(const std::string& path, const nifti_image& header, const Geometry& grid) {
+    if (header.sform_code <= 0)
+        return;
+    constexpr double tolerance = 0.01; // A quaternion of floats is good to about a thousandth near a half turn.
+    const Matx44d sform(&header.sto_xyz.m[0][0]), qform(&header.qto_xyz.m[0][0]);
+    const bool usesSform = prefersSform(header);
+    bool stretched = false, moved = false;
+    for (int axis = 0; axis < grid.dims; ++axis) {
+        const double step = norm(sform.col(axis)), used = grid.spacing[axis] / unitScale(header.xyz_units);
+        stretched |= std::abs(step - used) > tolerance * used;
+        moved |= std::max(norm(sform.col(axis) - qform.col(axis)), std::abs(sform(axis, 3) - qform(axis, 3))) >
+                 tolerance * used;
+    }
+    if (usesSform && stretched)
+        warn(path, "pixdim and the sform disagree on the spacing; as in ITK, pixdim is used");
+    else if (header.qform_code > 0 && moved)
+        warn(path,
+             format("the qform and the sform disagree; as in ITK, the %s is used", usesSform ? "sform" : "qform"));
 }
 
 RawImage describe(const nifti_image& header) {
@@ -181,9 +205,13 @@ Image readNifti(const std::string& path) {
     if (headerPath == dataPath && raw.offset < sizeof(nifti_1_header))
         fail("it holds the header of a .hdr and .img pair, but is named as a single file");
     // A bare array of pixels may start with any bytes, so there only the name can tell.
-    if (headerPath == dataPath ? isGzip(InputFile(path).head(2)) : endsWith(raw.path, ".gz"))
-        raw.packing = RawImage::Packing::WholeFile;
-    return scaled(readRaw(raw, path), *header);
+    if (headerPath == dataPath ? isGzip(InputFile(path).head(2)) : endsWith(raw.path, ".gz")) {
+        raw.deflated = true;
+        std::swap(raw.offset, raw.inflatedOffset);
+    }
+    const Image image = readRaw(raw, path);
+    warnOfContradictions(path, *header, raw.geometry);
+    return scaled(image, *header);
 }
 
 } // namespace cv::oclreg::detail

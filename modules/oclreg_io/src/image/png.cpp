@@ -104,7 +104,7 @@ std::string encodePng(const Mat& pixels) {
     const std::string modes{static_cast<char>(8 * pixels.elemSize1()), colourTypes.at(pixels.channels() - 1), 0, 0, 0};
     std::string file = "\x89PNG\r\n\x1A\n";
     appendChunk(file, "IHDR", bigEndian(pixels.cols) + bigEndian(pixels.rows) + modes);
-    const std::string stream = deflateZlib(filterRows(pixels));
+    const std::string stream = deflateStream(filterRows(pixels), Wrapper::Zlib);
     std::string unused;
     for (const Run& chunk : inChunks({stream}))
         appendChunk(file, "IDAT", chunk.bytes(unused));

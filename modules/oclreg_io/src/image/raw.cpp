@@ -24,22 +24,33 @@ void interleave(uchar* pixels, size_t bytes, size_t planes, size_t valueSize, co
     }
 }
 
-Image readPixels(const RawImage& raw) {
+Image readPixels(const RawImage& raw, const std::string& header) {
     const size_t bytes = raw.bytes(), size = sizeOf(raw.type), planes = raw.planar ? raw.channels : 1;
     const InputFile file(raw.path);
-    if (raw.packing == RawImage::Packing::Plain)
+    if (raw.deflated) {
+        requireInflatable(file.size(), raw.inflatedOffset + bytes);
+    } else if (!raw.decode) {
         file.require(raw.offset, bytes);
-    else
-        requireInflatable(file.size(), raw.offset + bytes);
+        if (const size_t extra = file.size() - raw.offset - bytes; extra >= raw.geometry.size[0] * size)
+            warn(header, format("the data is %zu bytes longer than the %zu that the header's size and pixel type need; "
+                                "the rest is ignored",
+                                extra, bytes));
+    }
 
     Image image(raw.geometry, raw.type, raw.channels, raw.frameAxes);
     uchar* pixels = image.mat(Access::Overwrite).data;
-    if (raw.packing == RawImage::Packing::Stream) {
-        inflateFile(file, raw.offset, pixels, bytes);
-    } else if (raw.packing == RawImage::Packing::WholeFile) {
-        Bytes content(raw.offset + bytes); // libdeflate needs the header and the pixels in one piece.
-        inflateFile(file, 0, content.data(), content.size());
-        interleave(pixels, bytes, planes, size, [&](size_t at, size_t) { return content.data() + raw.offset + at; });
+    const auto unpack = [&](uchar* to) {
+        raw.deflated ? inflateFile(file, raw.offset, to, raw.inflatedOffset + bytes)
+                     : raw.decode(file.at(raw.offset), to);
+    };
+    const bool packed = raw.deflated || raw.decode;
+    if (packed && planes == 1 && raw.inflatedOffset == 0) {
+        unpack(pixels);
+    } else if (packed) {
+        const Bytes content(raw.inflatedOffset + bytes); // libdeflate needs the header and the pixels in one piece.
+        unpack(content.data());
+        interleave(pixels, bytes, planes, size,
+                   [&](size_t at, size_t) { return content.data() + raw.inflatedOffset + at; });
     } else if (planes > 1) {
         Bytes chunk(chunkBytes);
         interleave(pixels, bytes, planes, size, [&](size_t at, size_t count) {
@@ -85,9 +96,7 @@ Image readRaw(const RawImage& raw, const std::string& header) {
     if (raw.channels < 1 || raw.channels > CV_CN_MAX)
         fail(format("the header gives %d channels, but 1 to %d are supported", raw.channels, CV_CN_MAX));
     raw.geometry.validate();
-    if (raw.path == header)
-        return readPixels(raw);
-    return namingFile("its data file " + raw.path, [&] { return readPixels(raw); });
+    return inDataFile(raw, header, [&] { return readPixels(raw, header); });
 }
 
 std::vector<FrameAxis> allAxes(const Image& image) {
@@ -98,6 +107,27 @@ std::vector<FrameAxis> allAxes(const Image& image) {
         axes[axis] = {geometry.size[axis], geometry.spacing[axis], geometry.origin[axis]};
     axes.insert(axes.end(), image.frameAxes().begin(), image.frameAxes().end());
     return axes;
+}
+
+std::vector<double> axisDirection(const Image& image, int axis, int dims) {
+    std::vector<double> vector(dims);
+    for (int row = 0; row < dims; ++row)
+        vector[row] = std::max(row, axis) < 3 ? image.geometry().direction(row, axis) : row == axis ? 1 : 0;
+    return vector;
+}
+
+std::string_view pixelBytes(const Image& image) {
+    const Mat pixels = image.mat();
+    return {pixels.ptr<char>(), valuesPerChannel(image) * pixels.elemSize()};
+}
+
+std::string writeDataFile(const ImageOutput& output, const char* extension, std::string_view data) {
+    const std::filesystem::path path = std::filesystem::path(output.path).replace_extension(extension);
+    std::string name = path.filename().string();
+    if (name.find_first_of("\r\n%") != std::string::npos || trim(name) != name || name.rfind("LIST", 0) == 0)
+        fail("a header cannot name the data file " + excerpt(name) + ": use .mha or .nrrd");
+    output.files.write(path.string(), {data});
+    return name;
 }
 
 size_t valuesPerChannel(const Image& image) {

@@ -31,7 +31,7 @@ std::string stepName(Kind kind, int number = 1) {
 
 std::string preferredWarpedName(const SaveOptions& options) {
     const std::string extension = imageExtension(options.fixedPath);
-    return extension.empty() ? generalWarpedName : "warped" + extension;
+    return extension.empty() || extension == ".dcm" ? generalWarpedName : "warped" + extension;
 }
 
 std::vector<Transform> stepsToSave(const RegistrationResult& result, const String& device) {

@@ -17,7 +17,8 @@ public:
     Scanner(std::string_view text, char separator, int line) : rest_(text), separator_(separator), line_(line) {}
 
     bool done() const { return rest_.empty(); }
-    bool atComment() const { return at('#'); }
+    /// A Markdown fence, as round a pasted table, counts too.
+    bool atComment() const { return at('#') || rest_.rfind("```", 0) == 0; }
     /// The line on which a quote opened that was never closed, or 0.
     int openQuote() const { return openQuote_; }
 

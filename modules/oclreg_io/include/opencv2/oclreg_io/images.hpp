@@ -8,8 +8,9 @@ namespace cv::oclreg {
 //! @addtogroup oclreg_io
 //! @{
 
-/** @brief Reads a NIfTI, MetaImage or photograph file, with the geometry that ITK 5.4 gives it.
+/** @brief Reads a NIfTI, MetaImage, NRRD, TIFF, DICOM or photograph file, or a folder of one DICOM series.
 
+The geometry is what ITK 5.4 reads; a header that contradicts itself is logged as a warning.
 Colour channels are in the order red, green, blue, alpha in every format, as in ITK and unlike cv::imread(). A
 photograph has unit spacing.
 */
@@ -19,7 +20,7 @@ CV_EXPORTS_W Image readImage(const String& path);
 
 @param path The file to create or replace.
 @param image The image. A photograph keeps only its pixels.
-@param compress Whether to compress a MetaImage. NIfTI is compressed if its name ends in `.gz`.
+@param compress Whether to compress MetaImage, NRRD and TIFF. NIfTI is compressed if its name ends in `.gz`.
 */
 CV_EXPORTS_W void writeImage(const String& path, const Image& image, bool compress = false);
 
@@ -28,11 +29,14 @@ CV_EXPORTS_W String imageExtension(const String& path);
 
 /** @brief Throws unless @p path can be written, and writing it would leave all @p inputs as they are.
 
-Links, and the data files that belong to `.hdr` and `.mhd` headers, count too.
+Links, and the data files that belong to `.hdr`, `.mhd` and `.nhdr` headers, count too.
 */
 CV_EXPORTS_W void checkOutput(const String& path, const std::vector<String>& inputs);
 
-/** @brief Throws unless the format that @p path names can hold an image like @p image. It reads no pixel. */
+/** @brief Throws unless the format that @p path names can hold an image like @p image.
+
+It reads no pixel. With an empty image, only the name is checked.
+*/
 CV_EXPORTS_W void checkFormat(const String& path, const Image& image);
 
 //! @}

@@ -1,6 +1,6 @@
+// The reading half of compression.hpp.
 #include "compression.hpp"
 
-#include <cstring>
 #include <libdeflate.h>
 #include <zlib.h>
 
@@ -9,17 +9,6 @@ namespace cv::oclreg::detail {
 namespace {
 
 constexpr size_t greatestRatio = 1032; // Deflate spends at least 2 bits on 258 bytes.
-constexpr int level = 1;
-
-template <typename Compress, typename Bound>
-std::string deflateWith(std::string_view bytes, Compress compress, Bound bound) {
-    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        libdeflate_alloc_compressor(level), libdeflate_free_compressor);
-    CV_Assert(compressor);
-    Bytes buffer(bound(compressor.get(), bytes.size()));
-    const size_t size = compress(compressor.get(), bytes.data(), bytes.size(), buffer.data(), buffer.size());
-    return {reinterpret_cast<const char*>(buffer.data()), size};
-}
 
 } // namespace
 
@@ -69,22 +58,6 @@ std::string inflatedHead(const std::string& path, size_t count) {
         fail("the compressed data is corrupt");
     head.resize(size);
     return head;
-}
-
-std::string deflateZlib(std::string_view bytes) {
-    return deflateWith(bytes, libdeflate_zlib_compress, libdeflate_zlib_compress_bound);
-}
-
-void writeGzip(OutputFiles& files, const std::string& path, const std::vector<Run>& content) {
-    const std::vector<Run> chunks = inChunks(content);
-    std::vector<std::string> members(chunks.size());
-    parallel_for_(Range(0, static_cast<int>(chunks.size())), [&](const Range& range) {
-        std::string scratch;
-        for (int i = range.start; i < range.end; ++i)
-            members[i] =
-                deflateWith(chunks[i].bytes(scratch), libdeflate_gzip_compress, libdeflate_gzip_compress_bound);
-    });
-    files.write(path, {members.begin(), members.end()});
 }
 
 } // namespace cv::oclreg::detail
