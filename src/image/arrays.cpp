@@ -34,6 +34,10 @@ bool overlap(const Buffer& a, const Buffer& b) {
     return (a.device.u && a.device.u == b.device.u) || (first.first < second.second && second.first < first.second);
 }
 
+Buffer bufferOver(InputArray array) {
+    return array.isUMat() ? Buffer{{}, array.getUMat(), {}} : Buffer{array.getMat(), {}, {}};
+}
+
 _InputOutputArray arrayOf(const Buffer& buffer) {
     return buffer.host.empty() ? _InputOutputArray(buffer.device) : _InputOutputArray(buffer.host);
 }
@@ -65,16 +69,15 @@ ArrayCall::ArrayCall(const String& device, const std::vector<_InputArray>& input
                      const std::vector<_OutputArray>& outputs, double coreSeconds, const std::vector<Image>& otherData)
     : engine_(engineFor(device, inputs, outputs, coreSeconds, otherData)) {
     for (const _InputArray& input : inputs)
-        inUse_.push_back(input.isUMat() ? Buffer{{}, input.getUMat(), {}} : Buffer{input.getMat(), {}, {}});
+        inputs_.push_back(bufferOver(input));
 }
 
 Buffer ArrayCall::direct(InputArray array) const {
     if (array.isUMat() != engine_.onOpenCL() || !array.isContinuous())
         return {};
-    if (!array.isUMat())
-        return {array.getMat(), {}, {}};
-    const UMat m = array.getUMat();
-    return m.offset == 0 && isCompatible(m, engine_.context()) ? Buffer{{}, m, {}} : Buffer();
+    const Buffer buffer = bufferOver(array);
+    const bool fits = !array.isUMat() || (buffer.device.offset == 0 && isCompatible(buffer.device, engine_.context()));
+    return fits ? buffer : Buffer();
 }
 
 Buffer ArrayCall::allocate(const std::vector<int>& sizes, int type) const {
@@ -83,8 +86,8 @@ Buffer ArrayCall::allocate(const std::vector<int>& sizes, int type) const {
     return {allocateHost(sizes, type), {}, {}};
 }
 
-bool ArrayCall::overlapsAnother(const Buffer& buffer) const {
-    return std::any_of(inUse_.begin(), inUse_.end(), [&](const Buffer& other) { return overlap(buffer, other); });
+bool ArrayCall::overlapsInput(const Buffer& buffer) const {
+    return std::any_of(inputs_.begin(), inputs_.end(), [&](const Buffer& other) { return overlap(buffer, other); });
 }
 
 Buffer ArrayCall::input(InputArray array) const {
@@ -99,15 +102,16 @@ Buffer ArrayCall::input(InputArray array) const {
 Buffer ArrayCall::output(OutputArray array, const std::vector<int>& sizes, int type) {
     if (!array.needed())
         return {};
-    if (array.isMat() && array.empty() && !array.fixedType() && !engine_.onOpenCL())
-        array.getMatRef() = allocateHost(sizes, type);
-    createOutput(array, sizes, type);
-    Buffer buffer = direct(array);
-    if (buffer.empty() || overlapsAnother(buffer)) {
-        buffer = allocate(sizes, type);
-        pending_.emplace_back(buffer, array);
+    // An array that holds an input is left alone until the result is complete.
+    if (array.empty() || !overlapsInput(bufferOver(array))) {
+        if (array.isMat() && array.empty() && !array.fixedType() && !engine_.onOpenCL())
+            array.getMatRef() = allocateHost(sizes, type);
+        createOutput(array, sizes, type);
+        // A std::vector has one shape, be the result a row or a column.
+        if (Buffer buffer = direct(array); !buffer.empty() && sizesOf(array) == sizes)
+            return buffer;
     }
-    return buffer;
+    return pending_.emplace_back(allocate(sizes, type), array).first;
 }
 
 Image ArrayCall::outputImage(OutputArray array, const Geometry& geometry, PixelType type, int channels) {
@@ -116,8 +120,11 @@ Image ArrayCall::outputImage(OutputArray array, const Geometry& geometry, PixelT
 }
 
 void ArrayCall::finish() const {
-    for (const auto& [buffer, array] : pending_)
-        transfer(arrayOf(buffer), array);
+    for (const auto& [buffer, array] : pending_) {
+        const _InputOutputArray result = arrayOf(buffer);
+        createOutput(array, sizesOf(result), result.type());
+        copyTo(result, array);
+    }
 }
 
 } // namespace cv::oclreg::detail

@@ -33,10 +33,10 @@ private:
     /// Empty if a kernel cannot take the array as it is.
     Buffer direct(InputArray array) const;
     Buffer allocate(const std::vector<int>& sizes, int type) const;
-    bool overlapsAnother(const Buffer& buffer) const;
+    bool overlapsInput(const Buffer& buffer) const;
 
     Engine engine_;
-    std::vector<Buffer> inUse_;
+    std::vector<Buffer> inputs_;
     std::vector<std::pair<Buffer, _OutputArray>> pending_;
 };
 

@@ -77,6 +77,26 @@ TEST(FilterArrays, InputsCrossContextsButOutputsDoNot) {
     EXPECT_CV_ERROR(gaussian(pixels, foreign, 2), "context");
 }
 
+TEST(FilterArrays, VectorsTakeAColumnAndMayGrowInPlace) {
+    const Mat column = (Mat_<float>(6, 1) << 1, 2, 3, 4, 5, 6);
+    for (const std::string& device : testDevices()) {
+        std::vector<float> values;
+        shrink(column, values, 2, device);
+        EXPECT_EQ(values, std::vector<float>({2, 4, 6}));
+    }
+    std::vector<float> row = {1, 2, 3};
+    resample(row, row, Transform::translation(2, {0.5, 0, 0}), Geometry(Size(400, 1)));
+    ASSERT_EQ(row.size(), 400U);
+    EXPECT_EQ(Vec3f(row.data()), Vec3f(1.5, 2.5, 0));
+}
+
+TEST(FilterArrays, ARefusedCallInPlaceKeepsItsInput) {
+    Mat bytes(4, 4, CV_8U, Scalar(7));
+    EXPECT_CV_ERROR(gaussian(bytes, bytes, -1), "sigma");
+    EXPECT_EQ(bytes.type(), CV_8U);
+    EXPECT_EQ(countNonZero(bytes != 7), 0);
+}
+
 TEST(FilterArrays, AChainUploadsOnceAndDownloadsOnce) {
     SKIP_WITHOUT_OPENCL();
     const ContextScope scope(createContext());
