@@ -11,6 +11,7 @@
 namespace cv::oclreg {
 namespace {
 
+using detail::borrowImage;
 using detail::Engine;
 
 struct Filter {
@@ -70,7 +71,7 @@ Image cast(const Image& src, PixelType type, const String& device) {
 }
 
 void cast(InputArray src, OutputArray dst, int depth, const String& device) {
-    casting(Image(src), pixelTypeOf(depth)).toArray(src, dst, device);
+    casting(borrowImage(src), pixelTypeOf(depth)).toArray(src, dst, device);
 }
 
 Image shrink(const Image& src, const Vec3i& factors, const String& device) {
@@ -82,7 +83,7 @@ Image shrink(const Image& src, int factor, const String& device) {
 }
 
 void shrink(InputArray src, OutputArray dst, const Vec3i& factors, const String& device) {
-    shrinking(Image(src), factors).toArray(src, dst, device);
+    shrinking(borrowImage(src), factors).toArray(src, dst, device);
 }
 
 void shrink(InputArray src, OutputArray dst, int factor, const String& device) {
@@ -98,7 +99,7 @@ Image gaussian(const Image& src, double sigma, const String& device) {
 }
 
 void gaussian(InputArray src, OutputArray dst, const Vec3d& sigma, const String& device) {
-    smoothing(Image(src), sigma).toArray(src, dst, device);
+    smoothing(borrowImage(src), sigma).toArray(src, dst, device);
 }
 
 void gaussian(InputArray src, OutputArray dst, double sigma, const String& device) {
@@ -110,7 +111,7 @@ Image gaussianAlong(const Image& src, int axis, double sigma, const GaussianOpti
 }
 
 void gaussianAlong(InputArray src, OutputArray dst, int axis, double sigma, const GaussianOptions& options) {
-    smoothingAlong(Image(src), axis, sigma, options).toArray(src, dst, options.device);
+    smoothingAlong(borrowImage(src), axis, sigma, options).toArray(src, dst, options.device);
 }
 
 Image bsplinePrefilter(const Image& src, int order, const String& device) {
@@ -118,7 +119,7 @@ Image bsplinePrefilter(const Image& src, int order, const String& device) {
 }
 
 void bsplinePrefilter(InputArray src, OutputArray dst, int order, const String& device) {
-    prefiltering(Image(src), order).toArray(src, dst, device);
+    prefiltering(borrowImage(src), order).toArray(src, dst, device);
 }
 
 } // namespace cv::oclreg

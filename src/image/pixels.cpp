@@ -2,6 +2,7 @@
 
 #include "context/queues.hpp"
 #include "context/transfer.hpp"
+#include "image/arrays.hpp"
 #include "image/directory.hpp"
 #include "image/host_memory.hpp"
 #include "opencv2/oclreg/context.hpp"
@@ -32,7 +33,17 @@ bool isHeldElsewhere(const Mat& host, const UMat& device) {
     return host.u && (host.u->refcount > 1 || host.u->allocatorContext);
 }
 
+/// Tells Pixels::wrap(), through a flag that arrays do not otherwise carry, that the array is only borrowed.
+struct Borrowed : _InputArray {
+    explicit Borrowed(InputArray array) : _InputArray(array) { flags |= ACCESS_FAST; }
+    static bool marks(InputArray array) { return (array.getFlags() & ACCESS_FAST) != 0; }
+};
+
 } // namespace
+
+Image borrowImage(InputArray array) {
+    return Image(Borrowed(array));
+}
 
 Pixels::Pixels(std::vector<int> sizes, int type) : sizes_(std::move(sizes)), type_(type) {}
 
@@ -57,12 +68,14 @@ std::shared_ptr<Pixels> Pixels::wrap(InputArray array) {
     else
         copy.host = array.isUMat() ? shareHostMemory(array.getUMat()) : array.getMat();
 
-    std::shared_ptr<Pixels> pixels = findPixels(copy.array());
+    const bool isShared = !Borrowed::marks(array);
+    std::shared_ptr<Pixels> pixels = isShared ? findPixels(copy.array()) : nullptr;
     if (pixels && pixels->rewrap(copy.array()))
         return pixels;
     pixels = std::make_shared<Pixels>(sizesOf(copy.array()), array.type());
     const std::lock_guard lock(pixels->mutex_);
-    copy.listing = listArray(copy.array(), pixels);
+    if (isShared)
+        copy.listing = listArray(copy.array(), pixels);
     copy.fresh = copy.wrapped = true;
     pixels->home_ = copy.context;
     pixels->copies_.push_back(copy);

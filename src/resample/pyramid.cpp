@@ -87,7 +87,7 @@ std::vector<Image> pyramid(const Image& src, const PyramidOptions& options) {
 void pyramid(InputArray src, OutputArrayOfArrays dst, const PyramidOptions& options) {
     if (!dst.isMatVector() && !dst.isUMatVector())
         CV_Error(Error::StsBadArg, "the output of a pyramid is a vector of Mat or of UMat");
-    const Image image(src);
+    const Image image = detail::borrowImage(src);
     const std::vector<Level> levels = scheduleOf(image, options);
     const Engine engine =
         Engine::selectForArrays(options.device, src.isUMat() || dst.isUMatVector(), coreSeconds(image, levels));

@@ -178,7 +178,7 @@ Image resample(const Image& src, const Transform& transform, const Geometry& gri
 
 void resample(InputArray src, OutputArray dst, const Transform& transform, const Geometry& grid,
               const ResampleOptions& options) {
-    const Image source(src);
+    const Image source = detail::borrowImage(src);
     const Geometry target = grid.dims == 0 ? source.geometry() : grid;
     detail::validate(source, transform, target, options);
     const detail::Workload work = detail::resamplingWork(source, transform, target, options);

@@ -132,6 +132,25 @@ TEST_F(ImageResidency, ARefilledMatrixAndUnflushedWritesBothSurvive) {
     EXPECT_TRUE(holds(frame, floats(2) + 1));
 }
 
+TEST_F(ImageResidency, CallsThatReadItsMatrixLeaveAnImageAlone) {
+    const Mat host = floats();
+    const Image image(host);
+    const auto read = [&] {
+        Mat result;
+        std::vector<Mat> levels;
+        shrink(host, result, 2);
+        resample(host, result, Transform());
+        pyramid(host, levels);
+    };
+    image.umat(a);
+    read();
+    increment(image, a);
+    EXPECT_EQ(counts(image), Vec3i(1, 0, 0));
+    read();
+    image.flush();
+    EXPECT_TRUE(holds(host, floats() + 1));
+}
+
 TEST_F(ImageResidency, AFailureKeepsTheState) {
     const Image image(floats());
     increment(image, a);
