@@ -10,6 +10,11 @@ namespace {
 
 using namespace detail;
 
+template <class Matrix>
+bool sameSteps(const Matrix& a, const Matrix& b) {
+    return std::equal(a.step.p, a.step.p + a.dims, b.step.p);
+}
+
 /// A reference to an argument's data, which stays valid when an output that is the same object is reallocated.
 class Operand {
 public:
@@ -22,6 +27,22 @@ public:
 
     _InputArray array() const { return umat_.empty() ? _InputArray(mat_) : _InputArray(umat_); }
 
+    /// The values in host memory, apart from `dst` unless they are exactly its own elements.
+    Mat besides(const Mat& dst) const {
+        const Mat values = onHost();
+        const bool overlaps = values.data < dst.dataend && dst.data < values.dataend;
+        return overlaps && !(values.data == dst.data && sameSteps(values, dst)) ? values.clone() : values;
+    }
+
+    /// The values in the context of `dst`, in another buffer unless they are exactly its own elements.
+    UMat besides(const UMat& dst) const {
+        const ExecutionContext context = oclreg::ownerOf(dst);
+        if (isCompatible(umat_, context) && (umat_.u != dst.u || (umat_.offset == dst.offset && sameSteps(umat_, dst))))
+            return umat_;
+        return clone(array(), context);
+    }
+
+private:
     /// The values in host memory, copied only from a device. Valid while this lives.
     Mat onHost() const {
         if (!contextOf(umat_.u))
@@ -31,18 +52,6 @@ public:
         return copy;
     }
 
-    /// The values in the context of `dst`, in another buffer unless they are exactly its own elements.
-    UMat besides(const UMat& dst) const {
-        const ExecutionContext context = oclreg::ownerOf(dst);
-        const auto sameElements = [&] {
-            return umat_.offset == dst.offset && std::equal(dst.step.p, dst.step.p + dst.dims, umat_.step.p);
-        };
-        if (isCompatible(umat_, context) && (umat_.u != dst.u || sameElements()))
-            return umat_;
-        return clone(array(), context);
-    }
-
-private:
     UMat umat_;
     Mat mat_;
 };
@@ -93,8 +102,10 @@ void copyTo(InputArray src, OutputArray dst, InputArray mask) {
         return dst.isUMat() ? transfer(source.array(), dst) : transfer(source.array(), hostOutput(dst, sizes));
     if (isNew)
         setTo(dst.isUMat() ? _InputOutputArray(dst.getUMat()) : _InputOutputArray(dst.getMat()), 0);
-    if (!isOnDevice(dst))
-        return source.onHost().copyTo(hostOutput(dst, sizes), where.onHost());
+    if (!isOnDevice(dst)) {
+        const Mat target = hostOutput(dst, sizes);
+        return source.besides(target).copyTo(target, where.besides(target));
+    }
     const UMat target = dst.getUMat();
     copyMaskedOnDevice(source.besides(target), target, where.besides(target));
 }
@@ -110,8 +121,10 @@ void convertTo(InputArray src, OutputArray dst, int depth, double alpha, double 
 
     if (depth == sourceDepth && alpha == 1 && beta == 0)
         return copyTo(source.array(), dst);
-    if (!isOnDevice(dst))
-        return source.onHost().convertTo(hostOutput(dst, sizes), depth, alpha, beta);
+    if (!isOnDevice(dst)) {
+        const Mat target = hostOutput(dst, sizes);
+        return source.besides(target).convertTo(target, depth, alpha, beta);
+    }
     const UMat target = dst.getUMat();
     convertOnDevice(source.besides(target), target, alpha, beta);
 }
@@ -128,7 +141,7 @@ void setTo(InputOutputArray dst, const Scalar& value, InputArray mask) {
     if (isOnDevice(dst))
         fillOnDevice(dst.getUMat(), value, where.besides(dst.getUMat()));
     else
-        dst.getMat().setTo(isWide ? _InputArray(value[0]) : _InputArray(value), where.onHost());
+        dst.getMat().setTo(isWide ? _InputArray(value[0]) : _InputArray(value), where.besides(dst.getMat()));
 }
 
 UMat clone(const UMat& src) {

@@ -173,6 +173,20 @@ TEST_F(ContextCopy, OverlappingViewsReadTheOldValues) {
     EXPECT_TRUE(holds(host, expected));
 }
 
+TEST(ContextWithoutDevice, OverlappingViewsReadTheOldValues) {
+    const Rect from(0, 0, 20, 12);
+    const Rect to(2, 1, 20, 12);
+    const Mat masked = floats();
+    oclreg::copyTo(masked(from), masked(to), Mat::ones(from.size(), CV_8U));
+    EXPECT_TRUE(holds(masked(to), floats()(from)));
+    const Mat doubled = floats();
+    convertTo(doubled(from), doubled(to), -1, 2);
+    EXPECT_TRUE(holds(doubled(to), floats()(from) * 2));
+    const Mat filled = Mat::eye(16, 24, CV_8U);
+    setTo(filled(to), 1, filled(from));
+    EXPECT_EQ(countNonZero(filled), 16 + 12);
+}
+
 TEST_F(ContextCopy, SeesAndUpdatesALiveMapping) {
     const ContextScope scope(a);
     const UMat m = clone(floats(), a);
