@@ -56,13 +56,6 @@ private:
     Mat mat_;
 };
 
-std::string describeSizes(InputArray array) {
-    std::string text;
-    for (const int size : sizesOf(array))
-        text += (text.empty() ? "" : " x ") + std::to_string(size);
-    return text;
-}
-
 void checkMask(InputArray mask, InputArray masked) {
     if (mask.empty())
         return;
@@ -71,7 +64,7 @@ void checkMask(InputArray mask, InputArray masked) {
                                      typeToString(mask.type()).c_str(), masked.channels()));
     if (sizesOf(mask) != sizesOf(masked))
         CV_Error(Error::StsUnmatchedSizes,
-                 "'mask' is " + describeSizes(mask) + ", but must be " + describeSizes(masked));
+                 "'mask' is " + describeSizes(sizesOf(mask)) + ", but must be " + describeSizes(sizesOf(masked)));
 }
 
 bool isOnDevice(InputArray array) {

@@ -5,6 +5,9 @@
 
 namespace cv::oclreg::detail {
 
+/// Such as "3 x 4".
+std::string describeSizes(const std::vector<int>& sizes);
+
 /// Throws, naming the argument and both contexts, if this thread uses OpenCL and `array` is in another context.
 CV_EXPORTS void requireCurrent(InputArray array, const char* argument);
 

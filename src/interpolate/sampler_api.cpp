@@ -15,9 +15,7 @@ using Sizes = std::vector<int>;
 constexpr double CORE_SECONDS_PER_VALUE = 5e-9;
 
 std::string describe(const Sizes& sizes, int channels) {
-    std::string text;
-    for (const int size : sizes)
-        text += (text.empty() ? "" : " x ") + std::to_string(size);
+    const std::string text = detail::describeSizes(sizes);
     return channels == 1 ? text : text + format(" with %d channels", channels);
 }
 

@@ -104,6 +104,22 @@ TEST_F(ContextCopy, AnOutputOfAnotherContextIsRefusedAndKept) {
     }
 }
 
+TEST_F(ContextCopy, AnOutputIsRemadeOnTheHostOnceOpenCLIsTurnedOff) {
+    const ExecutionContext context = createContext();
+    const ContextScope scope(context);
+    UMat m = clone(floats(), context);
+    ocl::setUseOpenCL(false);
+    convertTo(m, m, CV_8U);
+    EXPECT_TRUE(holds(m, Mat1b(floats())));
+    EXPECT_TRUE(ownerOf(m).empty());
+}
+
+TEST(ContextWithoutDevice, AnOutputThatCannotChangeIsNamed) {
+    Mat1b bytes;
+    EXPECT_CV_ERROR(convertTo(floats(), bytes, CV_16S), "'dst' is fixed as CV_8UC1, but the result is CV_16SC1");
+    EXPECT_CV_ERROR(oclreg::copyTo(floats(), floats().row(0)), "'dst' is fixed as 1 x 24, but the result is 16 x 24");
+}
+
 TEST_F(ContextCopy, BadMasksAreNamed) {
     UMat dst;
     EXPECT_CV_ERROR(oclreg::copyTo(floats(), dst, floats()), "'mask' is CV_32FC1");
