@@ -36,7 +36,8 @@ Inversion invertOnGrid(const Engine& engine, const Transform& transform, const G
     chain.run(Schedule::Map, {programs::invert, "invertChain", grid.dims}, gridOf(grid), engine.output(field),
               engine.output(residuals), start(guesses.within), start(guesses.beyond), toLinearMap(toWorld), tolerance);
     const Mat misses = residuals.mat();
-    return {Transform::field(field), residuals, norm(misses, NORM_INF), mean(misses)[0]};
+    const double average = mean(misses)[0]; // The norm passes over a NaN.
+    return {Transform::field(field), residuals, std::isnan(average) ? average : norm(misses, NORM_INF), average};
 }
 
 Engine engineFor(const String& device, const Transform& transform, const Geometry& grid, double passes) {

@@ -92,6 +92,12 @@ TEST_P(TransformOnGrid, InverseReportsVoxelsThatNothingReaches) {
     EXPECT_LT(cv::norm(inverse.transform.map({10, 5, 0}) - Vec3d(7, 5, 0)), 1e-3);
 }
 
+TEST_P(TransformOnGrid, InverseOfAFieldWithANaNIsNotCalledGood) {
+    Mat2f shifts(10, 20, Vec2f());
+    shifts(4, 4)[0] = NAN;
+    EXPECT_FALSE(invert(Transform::field(Image(shifts)), Geometry(shifts.size()), GetParam()).maxResidual < 1);
+}
+
 INSTANTIATE_TEST_SUITE_P(Devices, TransformOnGrid, testing::ValuesIn(testDevices()));
 
 } // namespace
