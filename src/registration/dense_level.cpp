@@ -60,8 +60,13 @@ Field DenseLevel::descend(const Field& start, double stiffness, int iterations,
     const Manner manner = mannerFor(stiffness);
     FieldDescent descent(engine, field.grid, {voxelsPer(field.grid, unit), 1, manner.fieldBlur, !model_.cubic()});
     const LandmarkPull landmarks(engine, job_.options, pose_, field.grid, unit);
-    const FieldMetric metric = metric_.withMoreMind(manner.mindGain);
+    // MIND costs as much as all the rest, so large levels take it twice as strongly on every other iteration, and
+    // leave it to Adam's momentum to even that out.
+    const bool alternate = voxels.total() > 300000 && job_.options.metric == Metric::Auto;
     for (int iteration = 0; iteration < iterations && proceed(); ++iteration) {
+        const FieldMetric metric = metric_.withMoreMind(manner.mindGain * (!alternate           ? 1
+                                                                           : iteration % 2 == 0 ? 2
+                                                                                                : 0));
         Field gradient =
             pooledGradient(engine, {voxels, metric.gradient(model_.evaluate(field, voxels).planes)}, field.grid);
         const double rate = manner.rate * (1 - 0.7 * iteration / iterations) * level_.spacing / unit;

@@ -25,7 +25,19 @@ Field zeroField(const Engine& engine, const Geometry& grid) {
 }
 
 Field refined(const Engine& engine, const Field& field, const Geometry& grid) {
-    return regridded(engine, field, grid, false);
+    if (grid.total() < 100000 || grid.size[1] <= field.grid.size[1] || field.grid.matches(grid))
+        return regridded(engine, field, grid, false);
+    // Along x first, while there are few rows.
+    Geometry widened = field.grid;
+    widened.size[0] = grid.size[0];
+    widened.spacing[0] = grid.spacing[0];
+    widened.origin =
+        applyMatrix(field.grid.indexToWorld(), {applyMatrix(field.grid.worldToIndex(), grid.origin)[0], 0, 0});
+    const Field rows = regridded(engine, field, widened, false);
+    Field result{grid, engine.allocate(grid.total() * grid.dims)};
+    engine.map({programs::fields, "regridRows", grid.dims}, gridOf(grid), rows.planes, gridOf(widened),
+               toLinearMap(widened.worldToIndex() * grid.indexToWorld()), result.planes);
+    return result;
 }
 
 Field pooledGradient(const Engine& engine, Field gradient, const Geometry& grid) {
