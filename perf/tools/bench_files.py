@@ -42,7 +42,7 @@ def milliseconds(work: Callable[[], object]) -> np.ndarray:
     """Wall time and CPU time."""
     start = clocks()
     work()
-    return 1e3 * (clocks() - start)
+    return np.asarray(1e3 * (clocks() - start))
 
 
 def copy_with_simpleitk(source: Path, target: Path) -> None:
