@@ -4,3 +4,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) { // NOLINT
     return readAsFile({data, size}, {"a.nii", "header.mha", "header.nrrd", "a.png", "a.tif", "a.dcm"},
                       cv::oclreg::readImage);
 }
+
+/// Teem loses 88 bytes whenever it refuses a header that lacks a field.
+extern "C" const char* __lsan_default_suppressions() { // NOLINT
+    return "leak:airArrayNew";
+}

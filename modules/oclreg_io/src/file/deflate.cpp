@@ -21,7 +21,7 @@ std::string deflateWith(Compress compress, std::string_view bytes, int level) {
 /// On scans, level 1 is twice as fast as level 6 and within 2% of its size. On labels and masked images it is 20 to 70%
 /// larger and hardly faster. A sample of every chunk tells which kind this is.
 int chooseLevel(const std::vector<Run>& chunks) {
-    constexpr int fast = 1, thorough = 6;
+    constexpr int fast = 1, middling = 5, thorough = 6;
     constexpr size_t pieces = 32, pieceBytes = 8192;
     constexpr double tolerance = 1.04, goldenRatio = 0.618034;
     std::string sample, scratch;
@@ -34,18 +34,30 @@ int chooseLevel(const std::vector<Run>& chunks) {
     const auto size = [&](int level) {
         return static_cast<double>(deflateWith(libdeflate_deflate_compress, sample, level).size());
     };
-    return size(fast) <= tolerance * size(thorough) ? fast : thorough;
+    const double enough = tolerance * size(thorough);
+    return size(fast) <= enough ? fast : size(middling) <= enough ? middling : thorough;
 }
 
-/// `compress(index, bytes, level)` for each chunk, on all cores.
+bool isBlank(std::string_view bytes) {
+    return bytes.size() == chunkBytes && bytes[0] == 0 && bytes.substr(1) == bytes.substr(0, chunkBytes - 1);
+}
+
+/// `compress(bytes, level, isLast)` for each chunk, on all cores. Background is compressed only once.
 template <typename Compress>
 std::vector<std::string> deflateChunks(const std::vector<Run>& chunks, const Compress& compress) {
     const int level = chooseLevel(chunks);
     std::vector<std::string> parts(chunks.size());
+    std::once_flag once;
+    std::string blank;
     parallel_for_(Range(0, static_cast<int>(chunks.size())), [&](const Range& range) {
         std::string scratch;
-        for (int i = range.start; i < range.end; ++i)
-            parts[i] = compress(static_cast<size_t>(i), chunks[i].bytes(scratch), level);
+        for (size_t i = range.start; i < static_cast<size_t>(range.end); ++i) {
+            const std::string_view bytes = chunks[i].bytes(scratch);
+            const bool last = i + 1 == chunks.size(), shared = !last && isBlank(bytes);
+            if (shared)
+                std::call_once(once, [&] { blank = compress(bytes, level, false); });
+            parts[i] = shared ? blank : compress(bytes, level, last);
+        }
     });
     return parts;
 }
@@ -88,9 +100,9 @@ std::string deflateStream(std::string_view bytes, Wrapper wrapper) {
     if (bytes.size() < worthSharing)
         return deflateWith(gzip ? libdeflate_gzip_compress : libdeflate_zlib_compress, bytes, chooseLevel(chunks));
 
-    const auto parts = deflateChunks(chunks, [&](size_t index, std::string_view chunk, int level) {
+    const auto parts = deflateChunks(chunks, [](std::string_view chunk, int level, bool last) {
         std::string part = deflateWith(libdeflate_deflate_compress, chunk, level);
-        if (index + 1 < chunks.size())
+        if (!last)
             leaveOpen(part);
         return part;
     });
@@ -105,7 +117,7 @@ std::string deflateStream(std::string_view bytes, Wrapper wrapper) {
 }
 
 std::vector<std::string> deflateEach(const std::vector<Run>& chunks, Wrapper wrapper) {
-    return deflateChunks(chunks, [&](size_t, std::string_view chunk, int level) {
+    return deflateChunks(chunks, [&](std::string_view chunk, int level, bool) {
         return deflateWith(wrapper == Wrapper::Gzip ? libdeflate_gzip_compress : libdeflate_zlib_compress, chunk,
                            level);
     });

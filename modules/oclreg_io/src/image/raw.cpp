@@ -1,5 +1,6 @@
 #include "raw.hpp"
 
+#include "../../../../src/image/host_memory.hpp"
 #include "../file/compression.hpp"
 #include "../file/text.hpp"
 
@@ -24,11 +25,29 @@ void interleave(uchar* pixels, size_t bytes, size_t planes, size_t valueSize, co
     }
 }
 
+/// Whether a matrix alone can describe the image, with room for a header in front.
+bool fitsMatrix(const RawImage& raw) {
+    return !raw.planar && !raw.swapped && raw.frameAxes.empty() && pixelTypeOf(storageDepth(raw.type)) == raw.type &&
+           raw.inflatedOffset + raw.bytes() < INT_MAX / 2;
+}
+
+/// libdeflate needs the header and the pixels in one piece. Leaving the pixels behind the header saves a copy.
+Image inflateBehindHeader(const RawImage& raw, const InputFile& file) {
+    const size_t size = sizeOf(raw.type), lead = alignSize(raw.inflatedOffset, 64);
+    const Mat all = allocateHost({1, static_cast<int>((lead + raw.bytes()) / size)}, storageDepth(raw.type));
+    inflateFile(file, raw.offset, all.data + lead - raw.inflatedOffset, raw.inflatedOffset + raw.bytes());
+    const Vec3i& n = raw.geometry.size;
+    const auto sizes = raw.geometry.dims == 3 ? std::vector{n[2], n[1], n[0]} : std::vector{n[1], n[0]};
+    return Image(all.colRange(static_cast<int>(lead / size), all.cols).reshape(raw.channels, sizes), raw.geometry);
+}
+
 Image readPixels(const RawImage& raw, const std::string& header) {
     const size_t bytes = raw.bytes(), size = sizeOf(raw.type), planes = raw.planar ? raw.channels : 1;
     const InputFile file(raw.path);
     if (raw.deflated) {
         requireInflatable(file.size(), raw.inflatedOffset + bytes);
+        if (raw.inflatedOffset > 0 && fitsMatrix(raw))
+            return inflateBehindHeader(raw, file);
     } else if (!raw.decode) {
         file.require(raw.offset, bytes);
         if (const size_t extra = file.size() - raw.offset - bytes; extra >= raw.geometry.size[0] * size)
@@ -47,7 +66,7 @@ Image readPixels(const RawImage& raw, const std::string& header) {
     if (packed && planes == 1 && raw.inflatedOffset == 0) {
         unpack(pixels);
     } else if (packed) {
-        const Bytes content(raw.inflatedOffset + bytes); // libdeflate needs the header and the pixels in one piece.
+        const Bytes content(raw.inflatedOffset + bytes);
         unpack(content.data());
         interleave(pixels, bytes, planes, size,
                    [&](size_t at, size_t) { return content.data() + raw.inflatedOffset + at; });
