@@ -36,12 +36,17 @@ void checkFormats(const WarpArguments& given, const Image& source, const Geometr
         checkFormat(given.jacobian, Image(grid, PixelType::Float32));
 }
 
-Transform inverseOn(const Geometry& grid, const Transform& transform, const String& device) {
-    const Inversion inversion = invert(transform, grid, device);
-    if (!transform.isLinear())
-        std::printf("The inverse misses by %.3g on average, and by at most %.3g, in world units.\n",
-                    inversion.meanResidual, inversion.maxResidual);
-    return inversion.transform;
+/// The inverse with no value where nothing maps to a voxel, as in the gap that a deformation leaves at its grid's edge.
+Transform withoutGaps(const Inversion& inversion, const Geometry& grid) {
+    if (inversion.residuals.empty())
+        return inversion.transform;
+    const Mat residuals = inversion.residuals.mat();
+    const Mat solved = residuals < 0.5 * *std::min_element(grid.spacing.val, grid.spacing.val + grid.dims);
+    std::printf("%.2f%% of the voxels have a source, and the inverse misses them by %.3g on average, in world units.\n",
+                100 * mean(solved)[0] / 255, mean(residuals, solved)[0]);
+    Mat vectors = inversion.transform.vectors().mat().clone();
+    vectors.setTo(Scalar::all(NAN), ~solved);
+    return Transform::field(Image(vectors, grid), 0);
 }
 
 void run(const WarpArguments& given) {
@@ -59,9 +64,13 @@ void run(const WarpArguments& given) {
         grid = source.geometry();
     checkFormats(given, source, grid);
 
-    if (given.mapping.inverse())
-        transform = inverseOn(grid, transform, device);
-    const Image warped = resample(source, transform, grid, given.options);
+    Transform sampling = transform;
+    if (given.mapping.inverse()) {
+        const Inversion inversion = invert(transform, grid, device);
+        transform = inversion.transform;
+        sampling = withoutGaps(inversion, grid);
+    }
+    const Image warped = resample(source, sampling, grid, given.options);
     deferInterrupts();
     if (!given.transformFile.empty())
         writeTransform(given.transformFile, transform);

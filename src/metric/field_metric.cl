@@ -65,11 +65,13 @@ KERNEL void differentiateVoxels(GRID, IN(float) slopes, int binned, IN(float) fi
 KERNEL void addMind(GRID, IN(float) field, IN(float) fixed, IN(float) moving, IN(float) weights, float share,
                     int measure, GLOBAL float* result) {
     FOR_EACH_VOXEL(at) {
-        Real point[DIM], own[MIND_CHANNELS], terms[DIM];
+        Real point[DIM], own[MIND_CHANNELS], terms[DIM], structure;
         displaced(field, grid, at, point);
         UNROLLED_FOR(k, MIND_CHANNELS)
             own[k] = mindChannel(load(fixed + k / 4 * voxelCount(grid), at), k % 4);
-        const Real weight = share * load(weights, at), distance = mindDistance(own, moving, grid, point, terms);
+        const Real distance = mindDistance(own, moving, grid, point, terms, &structure);
+        // What one image lacks, such as a skull, would otherwise be squeezed out of its flat background.
+        const Real weight = share * structure * load(weights, at);
         if (measure) {
             store(result, at, load(result, at) + weight * distance);
             continue;

@@ -33,11 +33,11 @@ KERNEL void compareDescriptors(GRID, OUT(float) partials, IN(float) points, IN(f
     Real sums[POSE_SUMS];
     clearSums(sums);
     FOR_EACH_TERM(at) {
-        Real point[DIM], mapped[DIM], own[MIND_CHANNELS], gradient[DIM], rows[3];
+        Real point[DIM], mapped[DIM], own[MIND_CHANNELS], gradient[DIM], rows[3], structure;
         loadVector(points, grid, at, point);
         sampleDescriptor(fixed, described, point, own);
         const Real scale = applyPose(&pose, point, mapped), weight = at.active ? load(weights, at) : 0.0f;
-        sums[SUM_COST] += weight * mindDistance(own, moving, described, mapped, gradient);
+        sums[SUM_COST] += weight * mindDistance(own, moving, described, mapped, gradient, &structure);
         sums[SUM_WEIGHT] += weight;
         byRows(gradient, mapped, scale, rows);
         addPoseGradient(weight, rows, point, sums);

@@ -20,11 +20,27 @@ int findCoarseLevel(Levels& levels) {
     }
 }
 
+/// The volume that a sketch's detail spans, up to a factor.
+double extentOf(const Sketch& sketch, double unit) {
+    return determinant(sketch.spread().covariance * (1 / (unit * unit)) + Matx33d::eye());
+}
+
 } // namespace
 
 Job::Job(const Engine& engine, const RegistrationOptions& options, const Scan& fixed, const Scan& moving)
     : engine(engine), options(options), grid(fixed.geometry),
       planar(isSingleSlice(fixed.geometry) && isSingleSlice(moving.geometry)), levels(engine, fixed, moving),
-      coarseLevel(findCoarseLevel(levels)), sketch(engine, levels[coarseLevel].fixed), progress(options.progress) {}
+      coarseLevel(findCoarseLevel(levels)), sketch(engine, levels[coarseLevel].fixed),
+      movingSketch(engine, levels[coarseLevel].moving),
+      movingIsSmaller(extentOf(movingSketch, levels[coarseLevel].spacing) <
+                      0.5 * extentOf(sketch, levels[coarseLevel].spacing)),
+      progress(options.progress) {}
+
+Level Job::fromSmaller(int index) {
+    Level level = levels[index];
+    if (movingIsSmaller)
+        std::swap(level.fixed, level.moving);
+    return level;
+}
 
 } // namespace cv::oclreg::detail

@@ -43,6 +43,15 @@ struct Job {
         return options.preset == Preset::Fast ? fast : options.preset == Preset::Default ? usual : accurate;
     }
 
+    /// The search and the verdict sample the image of smaller extent, so that most samples overlap under the right
+    /// pose.
+    const Sketch& smaller() const { return movingIsSmaller ? movingSketch : sketch; }
+    const Sketch& larger() const { return movingIsSmaller ? sketch : movingSketch; }
+    /// A level with the smaller image in the place of the fixed one.
+    Level fromSmaller(int index);
+    /// Between poses from the fixed image and poses from the smaller one, either way.
+    Matx44d turnedRound(const Matx44d& pose) const { return movingIsSmaller ? pose.inv() : pose; }
+
     Engine engine;
     RegistrationOptions options;
     Geometry grid; ///< The fixed image's.
@@ -50,8 +59,10 @@ struct Job {
     Levels levels;
     int coarseLevel; ///< Where the smaller image has about 32 voxels a side.
     Sketch sketch;   ///< Of the fixed image at that level.
+    Sketch movingSketch;
+    bool movingIsSmaller;
     ProgressMeter progress;
-    double match = 0; ///< Match::excess on the finest level, once the linear stage has run.
+    double match = 0; ///< How far above chance the linear fit is on the finest level, from 0 to 1.
 };
 
 } // namespace cv::oclreg::detail

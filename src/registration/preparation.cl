@@ -3,7 +3,7 @@
 
 /// The maxima are of: the value, its negative, and whether a voxel is left out.
 KERNEL void toGrey(GRID, OUT(float) partials, IN(uchar) pixels, int type, int channels, int colours, IN(uchar) mask,
-                   int maskType, int maskChannels, Grid maskGrid, LinearMap toMask, OUT(float) grey) {
+                   int maskType, int maskChannels, int maskColours, Grid maskGrid, LinearMap toMask, OUT(float) grey) {
     Real maxima[3] = {splat(-FLT_MAX), splat(-FLT_MAX), splat(0.0f)};
     FOR_EACH_TERM(at) {
         Real value = splat(0.0f);
@@ -19,7 +19,10 @@ KERNEL void toGrey(GRID, OUT(float) partials, IN(uchar) pixels, int type, int ch
                 const int size = maskGrid.size[DIM - 1 - k];
                 nearest = nearest * size + toIndex(clamp(mapped[DIM - 1 - k] + 0.5f, 0.0f, (float)(size - 1)));
             }
-            counts &= isInside(maskGrid, mapped) & (fabs(gatherPixel(mask, maskType, nearest * maskChannels)) > 0.0f);
+            Real marks = splat(0.0f);
+            for (int channel = 0; channel < maskColours; ++channel)
+                marks += fabs(gatherPixel(mask, maskType, nearest * maskChannels + channel));
+            counts &= isInside(maskGrid, mapped) & (marks > 0.0f);
         }
         store(grey, at, counts ? value : FLT_MAX);
         maxima[0] = fmax(maxima[0], (counts & at.active) ? value : -FLT_MAX);
@@ -29,11 +32,12 @@ KERNEL void toGrey(GRID, OUT(float) partials, IN(uchar) pixels, int type, int ch
     STORE_MAXIMA(partials, maxima, 3);
 }
 
-/// One random voxel from each of the runs that the plane divides into.
-KERNEL void pickValues(GRID, IN(float) grey, int run, OUT(float) picked) {
+/// One random voxel from each of the runs that the plane divides into, and then the voxel after each.
+KERNEL void pickPairs(GRID, IN(float) grey, int run, OUT(float) picked) {
     FOR_EACH_VOXEL(at) {
         const Index place = min(toIndex(unitInterval(scramble(asBits(at.x))) * (float)run), run - 1);
-        store(picked, at, gather(grey, at.x * run + place));
+        UNROLLED_FOR(k, 2)
+            store(picked + k * voxelCount(grid), at, gather(grey + k, at.x * run + place));
     }
 }
 

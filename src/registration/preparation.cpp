@@ -1,5 +1,6 @@
 #include "registration/preparation.hpp"
 
+#include "registration/intensity_range.hpp"
 #include "registration/levels.hpp"
 #include "registration/preparation.cl.hpp"
 #include "transform/linear_map.hpp"
@@ -18,40 +19,36 @@ struct Grey {
     double low = 0, high = 0; ///< The mean colours that become 0 and 1.
 };
 
-/// Narrows the range to robust percentiles, unless the image is so sparse that they meet.
 void trimRange(const Engine& engine, Grey& grey) {
-    const int total = static_cast<int>(grey.scan.geometry.total());
+    const int total = static_cast<int>(grey.scan.geometry.total()) - 1;
     const int run = std::max(total / 32768, 1), count = total / run;
-    const Buffer picked = engine.allocate(count);
-    engine.map({programs::preparation, "pickValues", grey.scan.dims()}, gridOfList(count), grey.scan.values, run,
+    const Buffer picked = engine.allocate(2 * static_cast<size_t>(count));
+    engine.map({programs::preparation, "pickPairs", grey.scan.dims()}, gridOfList(count), grey.scan.values, run,
                picked);
-    std::vector<float> values = engine.download<float>(picked, count);
-    values.erase(std::remove(values.begin(), values.end(), FLT_MAX), values.end());
-    if (values.size() < 200)
-        return;
-    const auto percentile = [&](double share) {
-        const auto place = values.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(values.size() - 1));
-        std::nth_element(values.begin(), place, values.end());
-        return static_cast<double>(*place) / grey.colours;
-    };
-    const double low = percentile(0.01), high = percentile(0.995);
-    // Percentiles that span little of a mostly empty image only bracket its noise.
-    if (high - low > 1e-3 * (grey.high - grey.low) || (high > low && percentile(0.75) > percentile(0.25))) {
-        grey.low = low;
-        grey.high = high;
-    }
+    const std::vector<float> planes = engine.download<float>(picked, 2 * static_cast<size_t>(count));
+    std::vector<Vec2f> pairs;
+    for (int k = 0; k < count; ++k)
+        if (planes[k] < FLT_MAX)
+            pairs.emplace_back(planes[k], planes[count + k] < FLT_MAX ? planes[count + k] : planes[k]);
+    const Vec2d range = contrastRange(pairs, Vec2d(grey.low, grey.high) * grey.colours) / grey.colours;
+    grey.low = range[0];
+    grey.high = range[1];
+}
+
+/// The last of two or four channels is opacity.
+int coloursOf(const Image& image) {
+    return image.channels() == 2 || image.channels() == 4 ? image.channels() - 1 : image.channels();
 }
 
 Grey toGrey(const Engine& engine, const Image& image, const Image& mask, const char* role) {
     const Geometry& geometry = image.geometry();
     const Geometry& maskGeometry = mask.empty() ? geometry : mask.geometry();
     Grey grey{{geometry, engine.allocate(geometry.total()), {}}};
-    // The last of two or four channels is opacity.
-    grey.colours = image.channels() == 2 || image.channels() == 4 ? image.channels() - 1 : image.channels();
+    grey.colours = coloursOf(image);
     const std::vector<double> maxima = engine.maxima(
         {programs::preparation, "toGrey", geometry.dims}, gridOf(geometry), 3, engine.input(image), image.pixelType(),
-        image.channels(), grey.colours, engine.input(mask), mask.pixelType(), mask.channels(), gridOf(maskGeometry),
-        toLinearMap(maskGeometry.worldToIndex() * geometry.indexToWorld()), grey.scan.values);
+        image.channels(), grey.colours, engine.input(mask), mask.pixelType(), mask.channels(), coloursOf(mask),
+        gridOf(maskGeometry), toLinearMap(maskGeometry.worldToIndex() * geometry.indexToWorld()), grey.scan.values);
     grey.high = maxima[0] / grey.colours;
     grey.low = -maxima[1] / grey.colours;
     grey.holed = maxima[2] > 0;
@@ -96,7 +93,7 @@ PreparedPair prepare(const Engine& engine, const Image& fixed, const Image& movi
     if (first.high == first.low || second.high == second.low)
         return {{},
                 {},
-                format("The %s image is constant, so there is nothing to align.",
+                format("The %s image is constant in single precision, so there is nothing to align.",
                        first.high == first.low ? "fixed" : "moving")};
     if (options.metric == Metric::MeanSquares) {
         first.low = second.low = std::min(first.low, second.low);

@@ -1,17 +1,15 @@
-// The order of the stages, and the verdict.
+// The order of the stages.
 #include "registration/sequence.hpp"
 
-#include "registration/match.hpp"
 #include "registration/preparation.hpp"
 #include "registration/stages.hpp"
+#include "registration/verdict.hpp"
 
 #include <optional>
+#include <utility>
 
 namespace cv::oclreg::detail {
 namespace {
-
-// The search picks the best of some hundred thousand poses, which lifts unrelated images to about 5.
-constexpr double LEAST_SIGNIFICANCE = 7;
 
 Transform linearTransform(int dims, const Matx44d& m, TransformKind kind) {
     if (kind != TransformKind::Homography)
@@ -20,17 +18,28 @@ Transform linearTransform(int dims, const Matx44d& m, TransformKind kind) {
         Matx33d(m(0, 0), m(0, 1), m(0, 3), m(1, 0), m(1, 1), m(1, 3), m(3, 0), m(3, 1), m(3, 3)) * (1 / m(3, 3)));
 }
 
-/// Landmarks that determine a rotation replace the search.
+/// How many directions the points clearly span.
+int spannedDimensions(const std::vector<Vec3d>& points) {
+    Vec3d variances;
+    eigen(spreadOf(points).covariance, variances);
+    return static_cast<int>(std::count_if(variances.val, variances.val + 3,
+                                          [&](double variance) { return variance > 0.03 * variances[0]; }));
+}
+
+/// Landmarks replace the search if they pin down a rotation.
 std::optional<Matx44d> givenStart(const Job& job, TransformKind kind) {
     const RegistrationOptions& options = job.options;
     if (options.initial.dims() != 0)
         return options.initial.matrix();
-    if (options.fixedLandmarks.empty() ||
-        (kind != TransformKind::Translation && static_cast<int>(options.fixedLandmarks.size()) < job.dims()))
+    if (options.fixedLandmarks.empty())
         return std::nullopt;
-    const LandmarkModel model = kind == TransformKind::Translation ? LandmarkModel::Translation
-                                : kind == TransformKind::Rigid     ? LandmarkModel::Rigid
-                                                                   : LandmarkModel::Similarity;
+    const int spanned = std::min(spannedDimensions(options.fixedLandmarks), spannedDimensions(options.movingLandmarks));
+    if (kind != TransformKind::Translation && spanned < job.dims() - 1)
+        return std::nullopt;
+    const LandmarkModel model = kind == TransformKind::Translation                          ? LandmarkModel::Translation
+                                : kind == TransformKind::Rigid                              ? LandmarkModel::Rigid
+                                : kind == TransformKind::Similarity || spanned < job.dims() ? LandmarkModel::Similarity
+                                                                                            : LandmarkModel::Affine;
     return fitLandmarks(model, job.dims(), options.fixedLandmarks, options.movingLandmarks).matrix();
 }
 
@@ -43,30 +52,6 @@ Vec2d jacobianRange(const Transform& linear, const Geometry& grid) {
         range = {std::min(range[0], volume), std::max(range[1], volume)};
     }
     return range;
-}
-
-/// The evidence of the level that shows most: fine levels hold more patches, but deformation and noise spoil them.
-void judge(Job& job, const Matx44d& pose, RegistrationResult& result) {
-    Match best;
-    for (int index = 0; index <= job.coarseLevel; ++index) {
-        const Match match = measureMatch(job, pose, index);
-
-        if (index == 0)
-            job.match = match.excess;
-        if (index == 0 || match.significance > best.significance)
-            best = match;
-        if (best.significance > 3 * LEAST_SIGNIFICANCE)
-            break;
-    }
-    result.verdict = best.significance >= LEAST_SIGNIFICANCE ? Verdict::Success : Verdict::Failure;
-    if (best.overlap == 0)
-        result.reason = "The images do not overlap under the transform that was found.";
-    else if (result.verdict == Verdict::Failure)
-        result.reason = format("The images match no better than unrelated ones (%.1f standard deviations above chance, "
-                               "where %g are needed).",
-                               best.significance, LEAST_SIGNIFICANCE);
-    else
-        result.reason = format("The images match %.0f standard deviations above chance.", best.significance);
 }
 
 } // namespace
@@ -100,15 +85,28 @@ void runStages(const Engine& engine, const Image& fixed, const Image& moving, co
     };
 
     Matx44d pose;
+    std::vector<Matx44d> found;
     if (const auto start = givenStart(job, kind))
         pose = *start;
     else
-        stage("search", deforms ? 0.06 : 0.6, [&](StageReport& report) { pose = searchStart(job, kind, report); });
+        stage("search", deforms ? 0.06 : 0.6, [&](StageReport& report) {
+            found = searchStart(job, kind, report);
+            pose = found[0];
+        });
     // A deformation takes over the fine detail.
     const int finest = deforms ? std::max(job.coarseLevel - 2, 0) : 0;
     stage(nameOf(kind), deforms ? 0.1 : 1,
           [&](StageReport& report) { pose = fitLinear(job, kind, pose, job.coarseLevel, finest, report); });
-    judge(job, pose, result);
+    const auto rivals = [&] {
+        // A search that only informs the verdict is no stage, and shows no progress.
+        StageReport unused;
+        const ProgressMeter progress = std::exchange(job.progress, ProgressMeter(nullptr));
+        if (found.empty())
+            found = searchStart(job, kind, unused);
+        job.progress = progress;
+        return found;
+    };
+    judge(job, pose, rivals, result);
 
     result.transform = linearTransform(dims, pose, kind);
     Vec2d range = jacobianRange(result.transform, job.grid);

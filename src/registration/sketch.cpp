@@ -9,7 +9,7 @@ Sketch::Sketch(const Engine& engine, const Scan& scan)
     if (!scan.weights.empty())
         weights_ = engine.download<float>(scan.weights, geometry_.total());
     findEdges();
-    measureSpread();
+    spread_ = spreadOf(draw(1024));
 }
 
 Vec3d Sketch::indexOf(int voxel) const {
@@ -73,13 +73,14 @@ Geometry Sketch::detailedPart(const Geometry& grid) const {
     return part;
 }
 
-void Sketch::measureSpread() {
-    constexpr int count = 1024;
-    const std::vector<Vec3d> points = draw(count);
+Spread spreadOf(const std::vector<Vec3d>& points) {
+    const double share = 1 / static_cast<double>(points.size());
+    Spread spread;
     for (const Vec3d& point : points)
-        spread_.mean += point / count;
+        spread.mean += point * share;
     for (const Vec3d& point : points)
-        spread_.covariance += (point - spread_.mean) * (point - spread_.mean).t() * (1.0 / count);
+        spread.covariance += (point - spread.mean) * (point - spread.mean).t() * share;
+    return spread;
 }
 
 std::vector<Vec3d> Sketch::draw(int count, int seed) const {

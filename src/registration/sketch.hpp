@@ -11,6 +11,8 @@ struct Spread {
     Matx33d covariance;
 };
 
+Spread spreadOf(const std::vector<Vec3d>& points);
+
 class Sketch {
 public:
     Sketch(const Engine& engine, const Scan& scan);
@@ -32,7 +34,6 @@ public:
 private:
     Vec3d indexOf(int voxel) const;
     void findEdges();
-    void measureSpread();
 
     Geometry geometry_;
     std::vector<float> values_, weights_, density_;

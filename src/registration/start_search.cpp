@@ -31,15 +31,15 @@ std::vector<Matx33d> spatialTurns(int count) {
     return turns;
 }
 
-/// Turns about `normal`, zoomed within its plane by up to `zooms` steps each way.
-std::vector<Matx33d> planarTurns(const Vec3d& normal, int zooms) {
+/// Turns about `normal`, zoomed within its plane by up to `zooms` steps each way, and then tilted.
+std::vector<Matx33d> planarTurns(const Matx33d& tilt, const Vec3d& normal, int zooms) {
     constexpr int angles = 36;
     const Matx33d across = normal * normal.t();
     std::vector<Matx33d> turns;
     for (int zoom = -zooms; zoom <= zooms; ++zoom)
         for (int k = 0; k < angles; ++k) {
             const double half = CV_PI * k / angles;
-            turns.push_back(rotationOf(std::cos(half), normal * std::sin(half)) *
+            turns.push_back(tilt * rotationOf(std::cos(half), normal * std::sin(half)) *
                             (across + (Matx33d::eye() - across) * std::pow(2.0, zoom / 4.0)));
         }
     return turns;
@@ -50,27 +50,24 @@ Vec3d sliceNormal(const Geometry& geometry) {
     return normalize(Vec3d(geometry.direction.inv().row(axis).val));
 }
 
-/// The volume that a sketch's detail spans, up to a factor.
-double extentOf(const Sketch& sketch, double unit) {
-    return determinant(sketch.spread().covariance * (1 / (unit * unit)) + Matx33d::eye());
+/// The least turn that lays one slice into the plane of another.
+Matx33d turnBetween(const Vec3d& normal, const Vec3d& other) {
+    const Vec3d halfway = normalize(normal + (normal.dot(other) < 0 ? -other : other));
+    return rotationOf(normal.dot(halfway), normal.cross(halfway));
 }
 
 struct Candidate {
     Matx44d pose;
     double favour = 1; ///< What its score is multiplied by.
     double score = 0;
-    double cost = 0;
+    double initialCost = 0, cost = 0; ///< Before and after its last refinement.
 };
 
 class StartSearch {
 public:
-    /// Samples come from the image of smaller extent, so that most of them overlap under the right pose.
-    StartSearch(Job& job, TransformKind kind)
-        : job_(job), kind_(kind), unit_(job.levels[job.coarseLevel].spacing),
-          moving_(job.engine, job.levels[job.coarseLevel].moving),
-          swapped_(extentOf(moving_, unit_) < 0.5 * extentOf(job.sketch, unit_)) {}
+    StartSearch(Job& job, TransformKind kind) : job_(job), kind_(kind), unit_(job.levels[job.coarseLevel].spacing) {}
 
-    Matx44d run(StageReport& report) {
+    std::vector<Matx44d> run(StageReport& report) {
         std::vector<Candidate> candidates = {{Matx44d::eye(), HEADER_FAVOUR}};
         candidates.push_back({poseBetween(source().geometry().center(), Matx33d::eye(), target().geometry().center())});
         candidates.push_back({poseBetween(source().spread().mean, Matx33d::eye(), target().spread().mean)});
@@ -87,21 +84,26 @@ public:
             TransformKind kind;
             size_t keep;
         } rounds[] = {
-            {coarse, 128, 10, simple, 24}, {coarse, 384, 15, full, 6}, {std::max(coarse - 1, 0), 1024, 15, full, 1}};
+            {coarse, 128, 10, simple, 24}, {coarse, 384, 15, full, 8}, {std::max(coarse - 1, 0), 1024, 15, full, 6}};
         for (const auto& round : rounds) {
             if (!job_.progress.advance(static_cast<double>(report.levels++) / std::size(rounds)))
                 break;
             report.iterations += refine(candidates, round.level, round.kind, round.patches, round.evaluations);
-            report.initialCost = report.finalCost;
+
             keepBest(candidates, round.keep);
+            report.initialCost = candidates[0].initialCost;
             report.finalCost = candidates[0].cost;
         }
-        return swapped_ ? candidates[0].pose.inv() : candidates[0].pose;
+        std::vector<Matx44d> poses;
+        poses.reserve(candidates.size());
+        for (const Candidate& candidate : candidates)
+            poses.push_back(job_.turnedRound(candidate.pose));
+        return poses;
     }
 
 private:
-    const Sketch& source() const { return swapped_ ? moving_ : job_.sketch; }
-    const Sketch& target() const { return swapped_ ? job_.sketch : moving_; }
+    const Sketch& source() const { return job_.smaller(); }
+    const Sketch& target() const { return job_.larger(); }
 
     /// Any turn with the centres near each other, and any shift with little turn.
     std::vector<PoseScan> scans() const {
@@ -114,20 +116,19 @@ private:
             return {upright,
                     {spatialTurns(job_.choose(1000, 2000, 4000)), job_.choose(32, 64, 128), 1, samples, keep, unit_}};
         const Vec3d normal = sliceNormal(source().geometry());
-        const std::vector<Matx33d> turns = planarTurns(normal, 0);
+        const Matx33d tilt = turnBetween(normal, sliceNormal(target().geometry()));
+        const std::vector<Matx33d> turns = planarTurns(tilt, normal, 0);
         upright.turns = {turns[0], turns[1], turns.back()};
         if (kind_ == TransformKind::Rigid || job_.dims() == 3)
             return {upright, {turns, 2048, 2.5, samples, keep, unit_}};
-        return {
-            upright,
-            {planarTurns(normal, 4), job_.choose(128, 256, 1024), job_.choose(1.0, 1.2, 2.5), samples, keep, unit_}};
+        return {upright,
+                {planarTurns(tilt, normal, 4), job_.choose(128, 256, 1024), job_.choose(1.0, 1.2, 2.5), samples, keep,
+                 unit_}};
     }
 
     /// Returns the number of evaluations of the slowest candidate.
     int refine(std::vector<Candidate>& candidates, int index, TransformKind kind, int patches, int evaluations) const {
-        Level level = job_.levels[index];
-        if (swapped_)
-            std::swap(level.fixed, level.moving);
+        const Level level = job_.fromSmaller(index);
         const PoseMetric metric = makePoseMetric(job_.engine, Metric::LocalCorrelation, level,
                                                  source().draw(patches, patches), Matx44d::eye());
         std::vector<Matx44d> starts;
@@ -138,6 +139,7 @@ private:
         int most = 0;
         std::vector<Pose> ends;
         for (const FittedPose& fit : fitPoses(metric, family, starts, {evaluations, 0.05})) {
+            candidates[ends.size()].initialCost = fit.initialCost;
             ends.push_back({fit.matrix, fit.matrix});
             most = std::max(most, fit.evaluations);
         }
@@ -176,7 +178,7 @@ private:
             const auto alike = [&](const Candidate& other) {
                 return distanceBetween(candidate.pose, other.pose, spread) < 0.75 * unit_;
             };
-            const bool header = candidate.favour > 1 && keep > 1;
+            const bool header = candidate.favour > 1;
             if ((kept.size() < keep || header) && std::none_of(kept.begin(), kept.end(), alike))
                 kept.push_back(candidate);
         }
@@ -187,13 +189,11 @@ private:
     Job& job_;
     TransformKind kind_;
     double unit_;
-    Sketch moving_;
-    bool swapped_;
 };
 
 } // namespace
 
-Matx44d searchStart(Job& job, TransformKind kind, StageReport& report) {
+std::vector<Matx44d> searchStart(Job& job, TransformKind kind, StageReport& report) {
     report.metric = nameOf(Metric::LocalCorrelation);
     return StartSearch(job, kind).run(report);
 }

@@ -65,7 +65,7 @@ def test_images_and_points_go_the_same_way_and_back(oclreg, image):
     np.testing.assert_allclose(ph.load_points("back.csv"), moving_points, atol=1e-3)
 
     said = oclreg("warp", "image.nii.gz", *CHAIN, "--inverse", "-o", "out.nii", "--field", "inverse.nii")
-    assert "The inverse misses by" in said.stdout
+    assert "the inverse misses them by" in said.stdout
     np.testing.assert_allclose(ph.mapped(ph.field_transform("inverse.nii"), moving_points), fixed_points, atol=0.05)
 
 

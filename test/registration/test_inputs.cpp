@@ -83,6 +83,49 @@ TEST_P(RegisterInputs, NamesTheCauseOfAFailure) {
     }
 }
 
+TEST_P(RegisterInputs, FailsOnAWrongStartThoughOutlinesMeet) {
+    const Image image = Phantom(2).draw(sceneGrid(2));
+    const Image rough =
+        drawFunction(sceneGrid(2), [&, grain = noise(sceneGrid(2), 1).mat().clone(), k = 0](const Vec3d&) mutable {
+            const float value = image.mat().ptr<float>()[k];
+            return value * (1 + 0.5 * grain.ptr<float>()[k++]);
+        });
+    RegistrationOptions options = optionsFor(TransformKind::Rigid);
+    options.initial = Transform::euler(2, {0, 0, CV_PI / 2});
+    EXPECT_EQ(run(rough, rough, options).verdict, Verdict::Failure);
+}
+
+TEST_P(RegisterInputs, SeesPastPaddingAndIntoSparseImages) {
+    const Phantom phantom(2);
+    const Mapping truth = mappingOf(Transform::euler(2, {0, 0, 0.3}, {5, 2, 0}));
+    const Image padded =
+        drawFunction(sceneGrid(2), [&](const Vec3d& y) { return norm(y) > 60 ? -9999 : phantom(truth(y)); });
+    EXPECT_LT(phantom.error(succeed(phantom.draw(sceneGrid(2)), padded, optionsFor(TransformKind::Rigid)), truth), 0.1);
+
+    RNG random(4);
+    std::vector<Vec3d> beads(12);
+    for (Vec3d& bead : beads)
+        bead = {random.uniform(-90.0, 90.0), random.uniform(-90.0, 90.0), 0};
+    const auto draw = [&](const Mapping& toScene) {
+        return drawFunction(gridAround({}, Geometry(Size(256, 256)), Vec3d::all(1)), [&](const Vec3d& y) {
+            const Vec3d x = toScene(y);
+            double value = random.gaussian(0.02);
+            for (const Vec3d& bead : beads)
+                value += std::exp(-0.5 * (x - bead).dot(x - bead));
+            return value;
+        });
+    };
+    const Image still = draw(mappingOf(Transform()));
+    EXPECT_LT(phantom.error(succeed(still, draw(truth), optionsFor(TransformKind::Rigid)), truth), 0.3);
+}
+
+TEST_P(RegisterInputs, TakesAMaskOfAnyColour) {
+    const Image image = Phantom(2).draw(sceneGrid(2));
+    RegistrationOptions options = optionsFor(TransformKind::Translation);
+    options.fixedMask = Image(Mat(image.mat().size(), CV_8UC3, Scalar(0, 0, 255)), sceneGrid(2));
+    EXPECT_LT(norm(succeed(image, image, options).map({})), 0.05);
+}
+
 TEST_P(RegisterInputs, ReportsAStartWithNoOverlap) {
     const Image image = Phantom(2).draw(sceneGrid(2));
     RegistrationOptions options = optionsFor(TransformKind::Deformable);

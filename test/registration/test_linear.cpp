@@ -150,6 +150,26 @@ TEST_P(RegisterLinear, LandmarksSettleAnAmbiguity) {
     EXPECT_LT(phantom.error(succeed(image, image, options), [](const Vec3d& y) { return -y; }), 0.3);
 }
 
+TEST_P(RegisterLinear, LandmarksOnALineLeaveTheStartToTheSearch) {
+    const Phantom phantom(3);
+    const Transform truth = Transform::euler(3, {0.1, 0, 2});
+    RegistrationOptions options = optionsFor(TransformKind::Rigid);
+    options.fixedLandmarks = {{0, 0, -30}, {1, 0, 0}, {0, 0, 30}};
+    options.movingLandmarks = truth.inverse().mapPoints({{0, 0, -30}, {-1, 0, 0}, {0, 0, 30}});
+    const Transform found = succeed(phantom.draw(sceneGrid(3)), phantom.draw(sceneGrid(3), mappingOf(truth)), options);
+    EXPECT_LT(phantom.error(found, mappingOf(truth)), 0.3);
+}
+
+TEST_P(RegisterLinear, MatchesSlicesWhosePlanesDiffer) {
+    const Image flat = Phantom(2).draw(sceneGrid(2));
+    const Mat slice = flat.mat().reshape(1, {1, flat.mat().rows, flat.mat().cols});
+    const Geometry level(flat.geometry().size);
+    Geometry tilted = level;
+    tilted.direction = Transform::euler(3, {0.5, 0.2, 0}).jacobian({});
+    const Transform found = succeed(Image(slice, level), Image(slice, tilted), optionsFor(TransformKind::Rigid));
+    EXPECT_LT(norm(found.map({40, 70, 0}) - tilted.direction * Vec3d(40, 70, 0)), 0.1);
+}
+
 INSTANTIATE_TEST_SUITE_P(Devices, RegisterLinear, testing::ValuesIn(testDevices()));
 
 } // namespace

@@ -15,7 +15,7 @@ enum class TransformKind { Translation, Rigid, Similarity, Affine, Homography, B
 
 /** @brief The measure of similarity. */
 enum class Metric {
-    Auto, //!< Chosen for each stage from what the images show.
+    Auto, //!< Local correlation, which takes any contrast. A deformation adds as much MIND as suits the pair.
     MeanSquares,
     Correlation,
     LocalCorrelation,
