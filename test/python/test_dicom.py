@@ -162,6 +162,16 @@ def test_a_slice_that_is_cut_anywhere_is_named(oclreg):
         assert "IM2" in said or "one is missing" in said
 
 
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [(b"\0\0UL", b"\0\0TL"), (b"\x10\0UI", b"\x10\0UH"), (b"\xff\0\xe0\x0e", b"\xff\0\xe0\x0b")],
+)
+def test_corruption_that_would_abort_gdcm_is_named(oclreg, good, bad):
+    whole = dicom.ct_image(STORED[0], {0x00081140: ("SQ", [{0x00081155: ("UI", "2.25.3")}])})
+    Path("a.dcm").write_bytes(whole.replace(good, bad, 1))
+    assert "is corrupt" in oclreg("info", "a.dcm", status=1).stderr
+
+
 def test_a_series_is_registered_and_never_written(oclreg):
     folder = write_series(pixels=1000 * ph.texture((12, 40, 40)))
     oclreg("register", folder, folder, "-o", "result", "--transform", "rigid", "--device", "cpu")

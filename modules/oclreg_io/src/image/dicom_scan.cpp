@@ -27,6 +27,7 @@ enum DicomTag : uint32_t {
     BitsStored = 0x00280101,
     PixelRepresentation = 0x00280103,
     PixelData = 0x7FE00010,
+    Item = 0xFFFEE000,
     ItemEnd = 0xFFFEE00D,
     SequenceEnd = 0xFFFEE0DD,
 };
@@ -35,17 +36,19 @@ enum DicomTag : uint32_t {
 class DicomElements {
 public:
     explicit DicomElements(const InputFile& file) : file_(file) {
-        constexpr size_t longestValue = 256;
-        int depth = 0; // Of sequences and items that end at a delimiter. The others are stepped over whole.
-        while (offset_ < file.size() || depth > 0) {
-            const auto [tag, length] = readElementStart();
-            if (depth == 0 && tag == PixelData)
+        constexpr size_t longestValue = 256, deepest = 128;
+        // Some scanners leave padding after the pixels.
+        while (!open_.empty() || (offset_ < file.size() && !pixelBytes)) {
+            const auto [tag, length, kind] = readElementStart();
+            if (open_.empty() && tag == PixelData)
                 pixelBytes = length;
             if (tag == ItemEnd || tag == SequenceEnd) {
-                depth = std::max(depth - 1, 0);
-            } else if (length == undefinedLength) {
-                ++depth;
-            } else if (depth == 0 && length <= longestValue) {
+                if (!open_.empty() && open_.back().end == std::string::npos)
+                    open_.pop_back();
+            } else if (length == undefinedLength || kind == "SQ" ||
+                       (tag == Item && !open_.empty() && open_.back().tag != PixelData)) {
+                open_.push_back({tag, length == undefinedLength ? std::string::npos : offset_ + length});
+            } else if (open_.empty() && length <= longestValue) {
                 values_[tag] = take(length);
                 if (tag == TransferSyntax)
                     syntax_ = text(TransferSyntax);
@@ -53,8 +56,10 @@ public:
                 file.require(offset_, length);
                 offset_ += length;
             }
-            if (pixelBytes && depth == 0) // Some scanners leave padding after the pixels.
-                break;
+            while (!open_.empty() && offset_ == open_.back().end)
+                open_.pop_back();
+            if (open_.size() > deepest || (!open_.empty() && offset_ > open_.back().end))
+                fail(format("a sequence is corrupt before byte %zu", offset_));
         }
     }
 
@@ -87,21 +92,34 @@ private:
         return bytes;
     }
 
-    /// The tag and the length. Group 2 is always little-endian, and names its value representations.
-    std::pair<uint32_t, uint32_t> readElementStart() {
+    /// The tag, the length and any value representation. Group 2 is always little-endian, and always has them.
+    std::tuple<uint32_t, uint32_t, std::string> readElementStart() {
         const std::string start = take(8), kind = start.substr(4, 2);
         const bool meta = toWord(start.substr(0, 2), false) == 2, big = !meta && isBigEndian();
+        if (!meta && syntax_.empty())
+            fail("its header names no transfer syntax");
         if (!meta && syntax_ == "1.2.840.10008.1.2.1.99")
             fail("the deflated transfer syntax is not supported: convert it with gdcmconv --raw");
         const uint32_t tag = toWord(start.substr(0, 2), big) << 16 | toWord(start.substr(2, 2), big);
         const bool named = kind.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") == std::string::npos;
-        if (!named || tag >> 16 == 0xFFFE || (!meta && syntax_ == "1.2.840.10008.1.2"))
-            return {tag, toWord(start.substr(4), big)};
-        const bool wide = std::string_view("OB OD OF OL OV OW SQ SV UC UN UR UT UV").find(kind) != std::string::npos;
-        return {tag, toWord(wide ? take(4) : start.substr(6), big)};
+        if (!meta && (!named || tag >> 16 == 0xFFFE || syntax_ == "1.2.840.10008.1.2"))
+            return {tag, toWord(start.substr(4), big), ""};
+        const auto among = [&](std::string_view kinds) { return named && kinds.find(kind) != std::string::npos; };
+        if (among("OB OD OF OL OV OW SQ SV UC UN UR UT UV"))
+            return {tag, toWord(take(4), big), kind};
+        if (!among("AE AS AT CS DA DS DT FD FL IS LO LT PN SH SL SS ST TM UI UL US"))
+            fail(format("the element before byte %zu is corrupt", offset_));
+        return {tag, toWord(start.substr(6), big), kind};
     }
 
+    /// A sequence, an item or compressed pixels, and where it ends unless a delimiter says so.
+    struct Container {
+        uint32_t tag;
+        size_t end;
+    };
+
     const InputFile& file_;
+    std::vector<Container> open_;
     size_t offset_ = preambleBytes;
     std::string syntax_;
     std::map<uint32_t, std::string> values_;
