@@ -129,6 +129,15 @@ def test_colour_models_become_rgb_as_in_simpleitk(oclreg, model):
     np.testing.assert_array_equal(ph.pixels_of(read(oclreg, "a.dcm")), ph.pixels_of("a.dcm"), strict=True)
 
 
+@pytest.mark.parametrize("kind", [dicom.CT, dicom.SECONDARY_CAPTURE])
+def test_one_image_without_a_position_has_simpleitks_spacing(oclreg, kind):
+    elements = {0x00280030: ("DS", (2, 3)), 0x00280101: ("US", 13), 0x00280102: ("US", 12)}
+    elements |= {0x00180088: ("DS", 5)} if kind == dicom.CT else {}
+    Path("a.dcm").write_bytes(dicom.ct_image(STORED[0] - 2000 & 0x1FFF, elements, sop_class=kind))
+    ph.assert_same_grid(read(oclreg, "a.dcm"), sitk.ReadImage("a.dcm"))
+    np.testing.assert_array_equal(ph.pixels_of("out.mha")[0], STORED[0] - 2000)
+
+
 def test_monochrome_1_is_inverted_as_in_simpleitk(oclreg):
     elements = {0x00280004: ("CS", "MONOCHROME1"), 0x00280103: ("US", 0)}
     Path("a.dcm").write_bytes(dicom.ct_image(abs(STORED[0]), elements))
@@ -145,6 +154,7 @@ def test_monochrome_1_is_inverted_as_in_simpleitk(oclreg):
         ({0x00280030: ("DS", (1, 1))}, "IM3 differs from IM0 in its pixel spacing"),
         ({0x00280010: ("US", 5)}, "IM3 differs from IM0 in its size"),
         ({0x00280010: ("US", 60000)}, "IM3: its header needs 840000 bytes"),
+        ({0x00080060: ("CS", "RTDOSE")}, "IM3: a dose without a number of frames"),
         ({0x00080008: ("CS", "ORIGINAL\\MOSAIC")}, "IM3: a Siemens mosaic"),
     ],
 )

@@ -98,6 +98,20 @@ void readGroups(const gdcm::DataSet& groups, DicomSlice& slice) {
               itemOf(groups, {0x0028, 0x9145}), slice);
 }
 
+/// Some scanners put signed values into an unsigned JPEG 2000 stream. The header is what counts.
+void restoreSign(const gdcm::DataSet& file, cv::Mat& pixels) {
+    double isSigned = 0, bits = 16;
+    readIfPresent<0x0028, 0x0103>(file, {&isSigned});
+    readIfPresent<0x0028, 0x0101>(file, {&bits});
+    if (isSigned == 0 || pixels.elemSize() != 2 || bits < 1)
+        return;
+    const int sign = 1 << (static_cast<int>(bits) - 1);
+    cv::Mat values(pixels.size(), CV_16S);
+    std::transform(pixels.ptr<ushort>(), pixels.ptr<ushort>() + pixels.total(), values.ptr<short>(),
+                   [sign](int stored) { return static_cast<short>((stored & (sign - 1)) - (stored & sign)); });
+    pixels = values;
+}
+
 } // namespace
 
 void oclregReadDicom(const std::string& path, std::vector<DicomSlice>& slices) {
@@ -118,8 +132,12 @@ void oclregReadDicom(const std::string& path, std::vector<DicomSlice>& slices) {
     first.slope = image->GetSlope();
     first.intercept = image->GetIntercept();
     const gdcm::DataSet& file = reader.GetFile().GetDataSet();
-    const gdcm::DataSet none; // An X-ray has no position, and GDCM knows which of its spacings counts.
-    readPlane(file, file, file.FindDataElement(gdcm::Tag(0x0020, 0x0032)) ? file : none, file, first);
+    const auto has = [&](uint16_t group, uint16_t element) { return file.FindDataElement(gdcm::Tag(group, element)); };
+    if (has(0x0018, 0x6011)) // GDCM gives the centimetres of one ultrasound region, which ITK ignores.
+        first.spacing = {1, 1, 1};
+    const bool xRay = has(0x0018, 0x1164) && !has(0x0020, 0x0032); // GDCM knows which of its two spacings counts.
+    readPlane(file, file, xRay ? gdcm::DataSet() : file, file, first);
+    readIfPresent<0x0018, 0x0088>(file, {&first.spacing[2]});
     readGroups(itemOf(file, {0x5200, 0x9229}), first);
 
     normaliseColours(image);
@@ -132,6 +150,7 @@ void oclregReadDicom(const std::string& path, std::vector<DicomSlice>& slices) {
             "GDCM cannot decode its pixels");
     require(format.GetScalarType() != gdcm::PixelFormat::UINT32 || cv::checkRange(pixels, true, nullptr, 0),
             "values beyond 31 bits are not supported");
+    restoreSign(file, pixels);
     for (int frame = 0; frame < frames; ++frame) {
         DicomSlice& slice = slices.emplace_back(first);
         slice.pixels = pixels.rowRange(frame * rows, (frame + 1) * rows);

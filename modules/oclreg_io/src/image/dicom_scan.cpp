@@ -16,6 +16,7 @@ constexpr uint32_t undefinedLength = 0xFFFFFFFF;
 enum DicomTag : uint32_t {
     TransferSyntax = 0x00020010,
     ImageType = 0x00080008,
+    Modality = 0x00080060,
     SeriesDescription = 0x0008103E,
     SeriesUid = 0x0020000E,
     SamplesPerPixel = 0x00280002,
@@ -160,6 +161,8 @@ std::optional<DicomSeries> scanDicom(const std::string& path) {
     requireFittingPixels(elements, file.size());
     if (elements.text(ImageType).find("MOSAIC") != std::string::npos)
         fail("a Siemens mosaic is not supported: convert it with dcm2niix");
+    if (elements.text(Modality) == "RTDOSE" && elements.text(NumberOfFrames).empty()) // GDCM would abort.
+        fail("a dose without a number of frames is not supported");
     return DicomSeries{elements.text(SeriesUid), elements.text(SeriesDescription)};
 }
 
