@@ -33,7 +33,9 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         options = ["--transform", given.transform, "--device", given.device, "--threads", given.threads]
-        ours = seconds([given.bin / "oclreg", "register", given.fixed, given.moving, "-o", folder, *options], 3)
+        ours = seconds(
+            [given.bin.resolve() / "oclreg", "register", given.fixed, given.moving, "-o", folder, *options], 3
+        )
         row = f"{given.fixed.name}: oclreg {ours:.2f} s"
         if given.elastix:
             flags = ["-f", given.fixed, "-m", given.moving, "-out", folder, "-threads", given.threads]

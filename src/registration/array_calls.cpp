@@ -32,7 +32,7 @@ RegistrationResult findTransform(InputArray templateImage, InputArray inputImage
     RegistrationOptions settings = options;
     settings.transform = motionType;
     if (!inputMask.empty())
-        settings.movingMask = Image(inputMask);
+        settings.movingMask = detail::borrowImage(inputMask);
     if (!warpMatrix.empty())
         settings.initial = transformOf(warpMatrix);
     RegistrationResult result = registerPictures(templateImage, inputImage, settings);

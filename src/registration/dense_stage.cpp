@@ -56,7 +56,7 @@ private:
     void fitLevel(int index, bool last) {
         const DenseLevel level(job_, model_, pose_, index);
         const auto voxels = static_cast<double>(level.voxels());
-        const int usual = index == 0 && voxels > 1e6 ? 15 : voxels > 3e5 ? 25 : 40;
+        const int usual = index == 0 && voxels > 1e6 ? 20 : voxels > 3e5 ? 25 : 40;
         const int iterations = job_.choose(usual / 2, usual, 2 * usual);
         // A level close to the judge's shares its noise, and a 2D window holds less evidence than a 3D one.
         const int leastIndex = matchesWell() ? 1 : job_.dims() == 2 ? 3 : 2;

@@ -1,3 +1,4 @@
+#include "image/arrays.hpp"
 #include "registration/sequence.hpp"
 #include "registration/validation.hpp"
 #include "resample/resampler.hpp"
@@ -73,7 +74,8 @@ RegistrationResult registerImages(const Image& fixed, const Image& moving, const
 }
 
 RegistrationResult registerImages(InputArray fixed, InputArray moving, const RegistrationOptions& options) {
-    return registerImages(fixed.empty() ? Image() : Image(fixed), moving.empty() ? Image() : Image(moving), options);
+    return registerImages(fixed.empty() ? Image() : borrowImage(fixed), moving.empty() ? Image() : borrowImage(moving),
+                          options);
 }
 
 } // namespace cv::oclreg

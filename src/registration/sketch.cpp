@@ -61,13 +61,20 @@ Geometry Sketch::detailedPart(const Geometry& grid) const {
     if (firstDetail_[0] > lastDetail_[0])
         return grid;
     const Matx44d toGrid = grid.worldToIndex() * geometry_.indexToWorld();
-    const Vec3d low = applyMatrix(toGrid, firstDetail_ - Vec3d::all(0.5)),
-                high = applyMatrix(toGrid, lastDetail_ + Vec3d::all(0.5));
+    // Central differences see detail from one voxel away. A finer grid needs only a few of its own voxels as a margin.
+    Vec3d from, to;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double spare = std::max(1 - 2 * grid.spacing[axis] / geometry_.spacing[axis], 0.0);
+        from[axis] = firstDetail_[axis] - 0.5 + (firstDetail_[axis] > 0 ? spare : 0);
+        to[axis] = lastDetail_[axis] + 0.5 - (lastDetail_[axis] + 1 < geometry_.size[axis] ? spare : 0);
+    }
+    const Vec3d low = applyMatrix(toGrid, from), high = applyMatrix(toGrid, to);
     Geometry part = grid;
     Vec3d first;
     for (int axis = 0; axis < grid.dims; ++axis) {
         first[axis] = std::max(cvFloor(low[axis] + 0.01), 0);
-        part.size[axis] = std::min(cvCeil(high[axis] - 0.01), grid.size[axis] - 1) + 1 - static_cast<int>(first[axis]);
+        part.size[axis] =
+            std::max(std::min(cvCeil(high[axis] - 0.01), grid.size[axis] - 1) + 1 - static_cast<int>(first[axis]), 1);
     }
     part.origin = applyMatrix(grid.indexToWorld(), first);
     return part;
