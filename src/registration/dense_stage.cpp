@@ -46,14 +46,19 @@ public:
         const int finest = job_.dims() == 2 && coarsest_ > 2 && !matchesWell() ? 1 : 0;
         for (int index = coarsest_; index >= finest && !job_.progress.cancelled(); --index)
             fitLevel(index, index == finest);
-        judge_.reset();
-        return model_.finish(std::move(field_));
+        job_.engine.trim();
+ return model_.finish(std::move(field_));
     }
 
 private:
     using Descent = std::function<Field(const Field& start, double stiffness)>;
 
     void fitLevel(int index, bool last) {
+        // The finest level needs by far the most memory, and none of what came before.
+        if (index == 0) {
+            judge_.reset();
+            job_.engine.trim();
+        }
         const DenseLevel level(job_, model_, pose_, index);
         const auto voxels = static_cast<double>(level.voxels());
         const int usual = index == 0 && voxels > 1e6 ? 20 : voxels > 3e5 ? 25 : 40;
