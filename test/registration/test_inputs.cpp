@@ -99,7 +99,7 @@ TEST_P(RegisterInputs, SeesPastPaddingAndIntoSparseImages) {
     const Phantom phantom(2);
     const Mapping truth = mappingOf(Transform::euler(2, {0, 0, 0.3}, {5, 2, 0}));
     const Image padded =
-        drawFunction(sceneGrid(2), [&](const Vec3d& y) { return norm(y) > 60 ? -9999 : phantom(truth(y)); });
+        drawFunction(sceneGrid(2), [&](const Vec3d& y) { return cv::norm(y) > 60 ? -9999 : phantom(truth(y)); });
     EXPECT_LT(phantom.error(succeed(phantom.draw(sceneGrid(2)), padded, optionsFor(TransformKind::Rigid)), truth), 0.1);
 
     RNG random(4);
@@ -123,7 +123,7 @@ TEST_P(RegisterInputs, TakesAMaskOfAnyColour) {
     const Image image = Phantom(2).draw(sceneGrid(2));
     RegistrationOptions options = optionsFor(TransformKind::Translation);
     options.fixedMask = Image(Mat(image.mat().size(), CV_8UC3, Scalar(0, 0, 255)), sceneGrid(2));
-    EXPECT_LT(norm(succeed(image, image, options).map({})), 0.05);
+    EXPECT_LT(cv::norm(succeed(image, image, options).map({})), 0.05);
 }
 
 TEST_P(RegisterInputs, ReportsAStartWithNoOverlap) {

@@ -167,7 +167,7 @@ TEST_P(RegisterLinear, MatchesSlicesWhosePlanesDiffer) {
     Geometry tilted = level;
     tilted.direction = Transform::euler(3, {0.5, 0.2, 0}).jacobian({});
     const Transform found = succeed(Image(slice, level), Image(slice, tilted), optionsFor(TransformKind::Rigid));
-    EXPECT_LT(norm(found.map({40, 70, 0}) - tilted.direction * Vec3d(40, 70, 0)), 0.1);
+    EXPECT_LT(cv::norm(found.map({40, 70, 0}) - tilted.direction * Vec3d(40, 70, 0)), 0.1);
 }
 
 INSTANTIATE_TEST_SUITE_P(Devices, RegisterLinear, testing::ValuesIn(testDevices()));
