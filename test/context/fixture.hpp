@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 #include <exception>
+#include <fstream>
 #include <thread>
 
 namespace opencv_test {
@@ -103,6 +104,17 @@ inline void onThreads(int count, const std::function<void(int)>& work) {
         if (error)
             std::rethrow_exception(error);
 }
+
+#ifdef __linux__
+/// A figure from /proc/self/status.
+inline long processStatus(const std::string& key) {
+    std::ifstream status("/proc/self/status");
+    for (std::string line; std::getline(status, line);)
+        if (line.rfind(key, 0) == 0)
+            return std::stol(line.substr(key.size()));
+    return 0;
+}
+#endif
 
 constexpr const char* incrementSource = "kernel void increment(global float* a) { a[get_global_id(0)] += 1; }";
 

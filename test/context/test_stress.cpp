@@ -1,7 +1,6 @@
 #include "context/fixture.hpp"
 
 #include <atomic>
-#include <fstream>
 #include <mutex>
 #include <optional>
 
@@ -112,15 +111,6 @@ TEST_F(ContextStress, EightThreadsOverFourContextsMatchTheHost) {
 }
 
 #ifdef __linux__
-/// A figure from /proc/self/status.
-long processStatus(const std::string& key) {
-    std::ifstream status("/proc/self/status");
-    for (std::string line; std::getline(status, line);)
-        if (line.rfind(key, 0) == 0)
-            return std::stol(line.substr(key.size()));
-    return 0;
-}
-
 TEST_F(ContextStress, AHundredContextsLeaveMemoryFlat) {
     const Mat values(1024, 1024, CV_32F, Scalar(1));
     struct Witness : ocl::Context::UserContext {};
