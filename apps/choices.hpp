@@ -62,6 +62,13 @@ inline void addThreadsOption(CLI::App& command) {
 }
 
 /// `--device` and `--threads`.
+inline void addMemoryOption(CLI::App& command, size_t& budget) {
+    command.add_option("--memory", budget, "The most to use on the device, such as 2GB. By default what is free")
+        ->transform(CLI::AsSizeValue(false))
+        ->check(CLI::PositiveNumber)
+        ->option_text("SIZE");
+}
+
 inline void addDeviceOptions(CLI::App& command, std::string& device) {
     device = "auto";
     command.add_option("--device", device, "Where to compute")->option_text("auto|cpu|gpu|opencl|opencl:N [auto]");

@@ -72,6 +72,7 @@ void run(RegisterArguments given) {
     given.saving.otherInputs = {given.fixedMask, given.movingMask, given.initial, given.landmarks.fixed,
                                 given.landmarks.moving};
     given.saving.device = given.options.device;
+    given.saving.memoryBudget = given.options.memoryBudget;
     const RegistrationResult result = readAndRegister(given);
     if (interrupted())
         throw Stop(ExitInterrupted, "interrupted; nothing was written");
@@ -101,6 +102,7 @@ void addRegister(CLI::App& program) {
     given->landmarks.addTo(command);
     addPath(command, "--field", given->saving.fieldPath, "Also write the whole mapping as one displacement field");
     addDeviceOptions(command, given->options.device);
+    addMemoryOption(command, given->options.memoryBudget);
     command.add_flag("-q,--quiet", given->quiet, "Print only errors");
     command.callback([given] { run(*given); });
 }

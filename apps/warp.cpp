@@ -122,6 +122,7 @@ void addWarp(CLI::App& program) {
     addPath(command, "--save-transform", given->transformFile, "Also write it as a .tfm, .txt or .mat file");
     command.add_flag("--compress", given->compress, "Compress MetaImage, NRRD and TIFF outputs");
     addDeviceOptions(command, given->options.device);
+    addMemoryOption(command, given->options.memoryBudget);
     command.callback([given, &command] {
         if (command.count("--order") > 0 && given->options.interpolation != Interpolation::BSpline)
             throw Stop(ExitUsage, "--order needs --interpolation bspline");

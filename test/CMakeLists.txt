@@ -33,7 +33,7 @@ set(cpu_only OPENCV_OPENCL_RUNTIME=disabled OCLREG_TEST_REQUIRE_OPENCL=0)
 if(OCLREG_OPENCV_HAS_OPENCL)
   find_file(OCLREG_POCL_ICD pocl.icd PATHS /etc/OpenCL/vendors)
   find_file(OCLREG_OCLGRIND_ICD liboclgrind-rt-icd.so PATHS /usr/lib /usr/local/lib PATH_SUFFIXES oclgrind)
-  oclreg_add_test_run(opencv_test_oclreg_disabled "*" ${cpu_only})
+  oclreg_add_test_run(opencv_test_oclreg_disabled "-TilesOnCpu*" ${cpu_only})
 endif()
 set(required OCLREG_TEST_REQUIRE_OPENCL=1)
 if(NOT OCLREG_POCL_ICD)
@@ -60,10 +60,10 @@ endif()
 
 # The kernels of older processors, with the newer instruction sets hidden from OpenCV.
 if("avx2" IN_LIST OCLREG_CPU_TARGETS AND "avx512" IN_LIST OCLREG_CPU_TARGETS)
-  oclreg_add_test_run(opencv_test_oclreg_avx2 "*" ${cpu_only} OPENCV_CPU_DISABLE=AVX512-SKX)
+  oclreg_add_test_run(opencv_test_oclreg_avx2 "-TilesOnCpu*" ${cpu_only} OPENCV_CPU_DISABLE=AVX512-SKX)
 endif()
 if("avx2" IN_LIST OCLREG_CPU_TARGETS AND "baseline" IN_LIST OCLREG_CPU_TARGETS)
-  oclreg_add_test_run(opencv_test_oclreg_baseline "*" ${cpu_only} OPENCV_CPU_DISABLE=AVX512-SKX,AVX2)
+  oclreg_add_test_run(opencv_test_oclreg_baseline "-TilesOnCpu*" ${cpu_only} OPENCV_CPU_DISABLE=AVX512-SKX,AVX2)
 endif()
 
 # PoCL accepts buffers of other contexts. Oclgrind keeps contexts apart, and reports every invalid access.

@@ -32,6 +32,13 @@ std::vector<int> sizesOf(InputArray array) {
     return sizes;
 }
 
+bool hasNoGaps(InputArray array) {
+    if (array.isContinuous())
+        return true;
+    const std::vector<int> sizes = sizesOf(array);
+    return Place(array).steps[0] * sizes[0] == array.total() * CV_ELEM_SIZE(array.type());
+}
+
 void collapse(Extent& extent, std::vector<Place>& places) {
     for (size_t inner = extent.size() - 1; inner > 0; --inner) {
         const size_t outer = inner - 1;

@@ -29,6 +29,9 @@ struct Place {
 /// The sizes of an array, outermost first.
 CV_EXPORTS std::vector<int> sizesOf(InputArray array);
 
+/// As isContinuous(), which OpenCV denies to any matrix of 2^31 values or more.
+bool hasNoGaps(InputArray array);
+
 /// Merges the axes that are contiguous in all places, and drops outer axes of size 1.
 void collapse(Extent& extent, std::vector<Place>& places);
 

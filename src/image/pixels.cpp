@@ -112,7 +112,7 @@ Pixels::Copy Pixels::acquire(const ExecutionContext& context, Access access) {
     const std::lock_guard lock(mutex_);
     const auto found = std::find_if(copies_.begin(), copies_.end(), [&](const Copy& copy) {
         // Kernels get the start of a buffer, so a view at an offset needs a copy of its own.
-        return contextOf(copy.context) == contextOf(context) && copy.array().isContinuous() && copy.device.offset == 0;
+        return contextOf(copy.context) == contextOf(context) && hasNoGaps(copy.array()) && copy.device.offset == 0;
     });
     Copy copy = found != copies_.end() ? *found : Copy();
     if (found == copies_.end()) {

@@ -1,4 +1,5 @@
 #include "image/arrays.hpp"
+#include "registration/memory.hpp"
 #include "registration/sequence.hpp"
 #include "registration/validation.hpp"
 #include "resample/resampler.hpp"
@@ -23,12 +24,14 @@ bool startsFromMatrix(const RegistrationOptions& options) {
 }
 
 void countJacobians(const Engine& engine, const Geometry& grid, RegistrationResult& result) {
+    engine.trim();
     const Image determinants = jacobianDeterminant(engine, result.transform, grid);
     const Mat values = determinants.mat().reshape(1, {static_cast<int>(grid.total()), 1});
     minMaxIdx(values, &result.minJacobian, &result.maxJacobian);
     // A mirrored start turns every voxel over, which is no fold.
     const int turned = countNonZero(values <= 0);
-    result.foldedVoxels = std::min(turned, values.rows - turned);
+    const double share = static_cast<double>(std::min(turned, values.rows - turned)) / values.rows;
+    result.foldedVoxels = std::llround(share * static_cast<double>(result.fixed.geometry().total()));
 }
 
 /// Registers to the moving image as the initial transform shows it on the fixed grid.
@@ -62,13 +65,18 @@ RegistrationResult registerImages(const Image& fixed, const Image& moving, const
     result.fixed = fixed;
     result.moving = moving;
     result.device = engine.name();
+    const FittingPair pair = fitToBudget(engine, fixed, moving, options);
     if (startsFromMatrix(options))
-        runStages(engine, fixed, moving, options, result);
+        runStages(engine, pair.fixed, pair.moving, pair.options, result);
     else
-        runAfterInitial(engine, fixed, moving, options, result);
+        runAfterInitial(engine, pair.fixed, pair.moving, pair.options, result);
+    result.skippedLevels = pair.halvings;
+    if (pair.halvings > 0)
+        result.reason += format(" To fit the memory budget, the images were first shrunk %d times along each side.",
+                                1 << pair.halvings);
     // Our own deformations never fold, but an initial one may, and so does a homography beyond its horizon.
     if (!startsFromMatrix(options) || result.minJacobian * result.maxJacobian <= 0)
-        countJacobians(engine, fixed.geometry(), result);
+        countJacobians(engine, pair.fixed.geometry(), result);
     result.seconds = static_cast<double>(getTickCount() - start) / getTickFrequency();
     return result;
 }

@@ -13,9 +13,6 @@ void validateImage(const Image& image, const char* name, int dims) {
         CV_Error_(Error::StsBadArg, ("the %s is %dD, but the fixed image is %dD", name, image.geometry().dims, dims));
     if (image.frames() != 1)
         CV_Error_(Error::StsBadArg, ("the %s has %d frames: register one frame at a time", name, image.frames()));
-    if (image.geometry().total() * std::max(image.channels(), dims) > MAX_VALUES)
-        CV_Error_(Error::StsOutOfRange, ("the %s has %zu voxels, but registration takes at most %zu", name,
-                                         image.geometry().total(), MAX_VALUES / std::max(image.channels(), dims)));
 }
 
 void validateSizes(const Geometry& fixed, const Geometry& moving) {

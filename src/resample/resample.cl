@@ -4,10 +4,10 @@
 
 #define LONGEST_RUN RUN_LENGTH(4)
 
-OUTLINED void mapAffinely(const LinearMap map, const Grid grid, const Run run, Sample* samples) {
+OUTLINED void mapAffinely(const LinearMap map, const Grid grid, const Corner corner, const Run run, Sample* samples) {
     FOR_EACH_IN_RUN(k, run) {
         Real voxel[DIM];
-        indicesOf(voxelOfRun(grid, run, k), voxel);
+        indicesOf(inWholeResult(voxelOfRun(grid, run, k), corner), voxel);
         applyAffine(&map, voxel, samples[k].point);
     }
 }
@@ -17,11 +17,20 @@ OUTLINED void mapFurther(const Route* route, bool aligned, SplineColumn* spline,
         takeSteps(route, aligned, spline, samples[k].point);
 }
 
-/// `aligned` says that transform/column.h applies.
-KERNEL void resample(GRID, IN(uchar) src, OUT(uchar) dst, const Source source, int method, int edge, int channels,
-                     int srcType, int srcBytes, int wide, int dstType, int dstBytes, int aligned, CHAIN) {
+/// Subtracting a whole number is exact, so a tile blends with the same weights as the whole image.
+OUTLINED void enterBox(const Corner corner, const Run run, Sample* samples) {
+    FOR_EACH_IN_RUN(k, run)
+        FOR_EACH_AXIS(axis)
+            samples[k].point[axis] -= (float)corner.index[axis];
+}
+
+/// `aligned` says that transform/column.h applies, and `tiled` that either image is only a box of the whole.
+KERNEL void resample(GRID, IN(uchar) src, OUT(uchar) dst, const Source source, const Corner start, int tiled,
+                     int method, int edge, int channels, int srcType, int srcBytes, int wide, int dstType, int dstBytes,
+                     int aligned, CHAIN) {
     const Route route = ROUTE;
     const Layout layout = {VARIANT(channels), VARIANT(srcType), VARIANT(srcBytes), VARIANT(wide)};
+    const Corner origin = {{0, 0, 0}}, corner = VARIANT(tiled) ? start : origin;
     src += BATCH * voxelCount(source.grid) * layout.channels * layout.bytes;
     dst += BATCH * voxelCount(grid) * layout.channels * VARIANT(dstBytes);
     // On a GPU, only the lightest case gains from a run: the others need the registers.
@@ -34,12 +43,14 @@ KERNEL void resample(GRID, IN(uchar) src, OUT(uchar) dst, const Source source, i
     FOR_EACH_COLUMN(column, VARIANT(aligned)) {
         SplineColumn spline;
         if (VARIANT(aligned))
-            beginSplineColumn(&chain, voxelOfRun(grid, column, 0), &spline);
+            beginSplineColumn(&chain, inWholeResult(voxelOfRun(grid, column, 0), corner), &spline);
         FOR_EACH_RUN(run, column, length) {
-            mapAffinely(chain.head, grid, run, samples);
+            mapAffinely(chain.head, grid, corner, run, samples);
             if (route.firstOperation != STEP_NONE)
                 mapFurther(&route, VARIANT(aligned), &spline, run, samples);
             applyBorders(source, VARIANT(edge), run, samples);
+            if (VARIANT(tiled))
+                enterBox(source.corner, run, samples);
             if (VARIANT(method) <= METHOD_LABEL) {
                 chooseVoxels(src, source, layout, VARIANT(method), run, samples);
                 copyPixels(src, source, layout, grid, run, samples, dst);

@@ -10,4 +10,8 @@ namespace cv::oclreg::detail {
 CV_EXPORTS Image resample(const Engine& engine, const Image& src, const Transform& transform, const Geometry& grid,
                           const ResampleOptions& options = ResampleOptions());
 
+/// As resample() does beyond its budget, for valid arguments. Neither image stays on the device.
+Image resampleInTiles(const Engine& engine, const Image& src, const Transform& transform, const Geometry& grid,
+                      const ResampleOptions& options);
+
 } // namespace cv::oclreg::detail

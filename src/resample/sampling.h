@@ -14,9 +14,16 @@ enum {
 /// OpenCV's border modes with their values, then ITK's: with the edge repeated or mirrored in the outer half voxel.
 enum { EDGE_CONSTANT, EDGE_REPLICATE, EDGE_REFLECT, EDGE_WRAP, EDGE_REFLECT_101, EDGE_CUTOFF, EDGE_MIRRORED_CUTOFF };
 
+/// Where a box starts in its image.
 typedef struct {
-    Grid grid;
-    int margin;                  ///< Voxels of `grid`, on each side, that only continue a wrapped image.
+    int index[3];
+} Corner;
+
+typedef struct {
+    Grid grid; ///< The box of the source that the kernel has.
+    Corner corner;
+    Grid whole;
+    int margin;                  ///< Voxels of `whole`, on each side, that only continue a wrapped image.
     int ahead;                   ///< From a voxel to the one that will be read a little later.
     float outside;               ///< The value beyond the edge.
     unsigned int outsideBits[2]; ///< The same in the pixel type, as its one or two words.

@@ -96,10 +96,13 @@ INLINE void takeStep(const Step* step, int operation, int possible, Vectors all,
     const Vectors vectors = vectorsAt(all, step->place);
     Displacement by;
     clearDisplacement(&by);
+    Real inBox[DIM];
+    FOR_EACH_AXIS(axis)
+        inBox[axis] = trace->point[axis] - step->corner[axis];
     if (IS(STEP_NEAREST_FIELD))
-        nearestField(vectors, step->grid, trace->point, slopes, &by);
+        nearestField(vectors, step->grid, inBox, slopes, &by);
     else if (IS(STEP_LINEAR_FIELD))
-        linearField(vectors, step->grid, trace->point, slopes, &by);
+        linearField(vectors, step->grid, inBox, slopes, &by);
     else if (IS(STEP_BSPLINE_1))
         splineField(vectors, step->grid, 1, trace->point, slopes, &by);
     else if (IS(STEP_BSPLINE_2))

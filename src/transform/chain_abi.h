@@ -6,8 +6,9 @@
 /// A step takes a point p in its own index space to `map` p + `push` v(p), in the index space of the next step.
 typedef struct {
     LinearMap map;
-    LinearMap push; ///< Turns the world displacement v into that space.
-    Grid grid;      ///< The nodes of v; for a thin plate, a list of landmarks.
+    LinearMap push;   ///< Turns the world displacement v into that space.
+    Grid grid;        ///< The nodes of v; for a thin plate, a list of landmarks.
+    Scalar corner[3]; ///< Of a field that has been cut down to a box, the index of its first node.
     int operation;
     int place; ///< Where its vectors start, in blocks of VECTOR_BLOCK; for a part of a sum, the depth of that sum.
 } Step;

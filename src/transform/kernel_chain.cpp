@@ -21,15 +21,20 @@ double survey(const Transform& transform, std::vector<Image>& data) {
 
 } // namespace
 
-KernelChain::KernelChain(const Engine& engine, const ChainPlan& plan) : engine_(engine) {
+KernelChain::KernelChain(const Engine& engine, const ChainPlan& plan, const FieldPart& part) : engine_(engine) {
     std::vector<std::pair<Image, int>> placed;
     size_t blocks = 0;
     const std::vector<Step> others = fillChain(plan, chain_, [&](const Transform& owner) {
-        const Image& vectors = owner.impl().floatVectors();
+        const Image& vectors = placed.empty() && !part.vectors.empty() ? part.vectors : owner.impl().floatVectors();
         placed.emplace_back(vectors, static_cast<int>(blocks));
         blocks += divUp(vectors.geometry().total() * vectors.channels(), VECTOR_BLOCK);
         return placed.back().second;
     });
+    if (!part.vectors.empty()) {
+        chain_.first.grid = gridOf(part.vectors.geometry());
+        for (int axis = 0; axis < 3; ++axis)
+            chain_.first.corner[axis] = static_cast<float>(part.corner[axis]);
+    }
     for (const Step& step : others)
         otherOperations_ |= 1 << step.operation;
     if (!others.empty())
@@ -46,6 +51,22 @@ KernelChain::KernelChain(const Engine& engine, const ChainPlan& plan) : engine_(
             engine.map({programs::pack, "packVectors", 3}, values, source, vectors_, place);
         }
     }
+}
+
+Footprint KernelChain::footprint(const ChainPlan& plan, const FieldPart& part) {
+    Footprint sum;
+    int count = 0;
+    for (const PlannedStep& step : plan.steps)
+        if (const Image& whole = step.owner.impl().vectors; !whole.empty()) {
+            const Image& vectors = count == 0 && !part.vectors.empty() ? part.vectors : whole;
+            sum.add(static_cast<double>(vectors.geometry().total()) * vectors.channels(), sizeof(float));
+            ++count;
+        }
+    // Several are packed into one more buffer.
+    if (count > 1)
+        sum = {2 * sum.bytes, sum.bytes, sum.frameValues};
+    sum.add(static_cast<double>(plan.steps.size()), sizeof(Step));
+    return sum;
 }
 
 Workload workloadOf(const Transform& transform, double voxels, double nanoseconds) {

@@ -61,6 +61,8 @@ struct CV_EXPORTS_W_SIMPLE RegistrationOptions {
     CV_PROP_RW std::vector<Vec3d> fixedLandmarks; //!< World points that should map onto movingLandmarks.
     CV_PROP_RW std::vector<Vec3d> movingLandmarks;
     CV_PROP_RW String device; //!< A device name. Empty: where the data is.
+    /** The bytes that the call may take on its device; 0 for what is free there. A larger job skips fine levels. */
+    CV_PROP_RW size_t memoryBudget = 0;
     /** Called on the caller's thread. Returning false cancels, and the result holds the estimate so far. */
     std::function<bool(const Progress&)> progress;
 };
@@ -88,6 +90,7 @@ struct CV_EXPORTS_W_SIMPLE RegistrationResult {
     CV_PROP String reason; //!< The grounds for the verdict, as a sentence.
     CV_PROP String device; //!< The device that did the work.
     CV_PROP std::vector<StageReport> stages;
+    CV_PROP int skippedLevels = 0;  //!< How often the images were halved first, to fit the memory budget.
     CV_PROP double minJacobian = 1; //!< The range of the Jacobian determinant over the fixed grid.
     CV_PROP double maxJacobian = 1;
     CV_PROP int64 foldedVoxels = 0; //!< Fixed voxels where the deformation turns space inside out.

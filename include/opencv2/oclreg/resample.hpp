@@ -31,6 +31,8 @@ struct CV_EXPORTS_W_SIMPLE ResampleOptions {
     CV_PROP_RW int splineOrder = 3;     //!< From 0 to 5, for Interpolation::BSpline.
     /** BORDER_CUTOFF, or OpenCV's `BORDER_CONSTANT`, `_REPLICATE`, `_REFLECT`, `_REFLECT_101` or `_WRAP`. */
     CV_PROP_RW int border = BORDER_CUTOFF;
+    /** The bytes that the call may take on its device; 0 for what is free there. A larger job is done in tiles. */
+    CV_PROP_RW size_t memoryBudget = 0;
     std::optional<PixelType> pixelType; //!< Of the result; by default the source's. Integers round and saturate.
 };
 

@@ -82,6 +82,7 @@ std::string formatReport(const RegistrationResult& result, const SaveOptions& op
                       {"reason", result.reason},
                       {"device", result.device},
                       {"seconds", result.seconds},
+                      {"skipped_levels", result.skippedLevels},
                       {"chain", chain},
                       {"warped", warped},
                       {"jacobian",

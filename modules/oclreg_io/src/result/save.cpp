@@ -86,6 +86,7 @@ void saveResult(const RegistrationResult& result, const String& folder, const Sa
 
     ResampleOptions resampling;
     resampling.device = options.device;
+    resampling.memoryBudget = options.memoryBudget;
     const Image warped = resample(result.moving, result.transform, grid, resampling);
     std::string warpedName = preferredWarpedName(options);
     if (!detail::formatObjection(warpedName, warped).empty())

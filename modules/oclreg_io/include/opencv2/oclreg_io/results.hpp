@@ -18,6 +18,7 @@ struct CV_EXPORTS_W_SIMPLE SaveOptions {
     CV_PROP_RW std::vector<String> otherInputs; //!< These, like the two images, are never overwritten.
     CV_PROP_RW String fieldPath;                //!< If set, receives the whole mapping as one field on the fixed grid.
     CV_PROP_RW String device;                   //!< Where to resample. Empty: where the data is.
+    CV_PROP_RW size_t memoryBudget = 0;         //!< For `warped`, as in ResampleOptions.
 };
 
 /** @brief Writes `warped`, `overlay.png`, the transform's files and `report.json` into @p folder, which may exist.
