@@ -63,9 +63,16 @@ inline void addThreadsOption(CLI::App& command) {
 
 /// `--device` and `--threads`.
 inline void addMemoryOption(CLI::App& command, size_t& budget) {
-    command.add_option("--memory", budget, "The most to use on the device, such as 2GB. By default what is free")
-        ->transform(CLI::AsSizeValue(false))
-        ->check(CLI::PositiveNumber)
+    std::map<std::string, double> units = {{"b", 1}};
+    double factor = 1;
+    for (const std::string prefix : {"k", "m", "g", "t"})
+        units[prefix] = units[prefix + "b"] = units[prefix + "ib"] = factor *= 1024;
+    command
+        .add_option_function<double>(
+            "--memory", [&budget](double bytes) { budget = static_cast<size_t>(bytes); },
+            "The most to use on the device, such as 1.5GB. By default what is free")
+        ->transform(CLI::AsNumberWithUnit(units))
+        ->check(CLI::Range(1.0, 1e18))
         ->option_text("SIZE");
 }
 

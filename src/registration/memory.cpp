@@ -13,6 +13,8 @@ constexpr int FEWEST_VOXELS = 32;
 constexpr double FIXED_BYTES = 16 << 20;
 /// The discrete search holds the cost of some hundred shifts for each voxel of the small levels.
 constexpr double SEARCH_BYTES_A_VOXEL = 1400, MOST_SEARCH_BYTES = 140e6;
+/// By default, a larger finest level does without MIND.
+constexpr double MOST_DESCRIBED_VOXELS = 3e6;
 
 double voxelsOf(const Image& image) {
     return image.empty() ? 0 : static_cast<double>(image.geometry().total());
@@ -36,7 +38,7 @@ void addScan(Footprint& sum, const Image& image, const Image& mask) {
     addPlanes(sum, image, (image.geometry().dims == 2 ? 2.7 : 2.3) * (mayHaveNaN || !mask.empty() ? 2 : 1));
 }
 
-/// An upper bound, since the engine keeps the buffers of all levels in its pool.
+/// Allows for a node at every voxel, and for the buffers of coarser levels that stay in the engine's pool.
 Footprint footprintOf(const FittingPair& pair) {
     const RegistrationOptions& options = pair.options;
     const int dims = pair.fixed.geometry().dims;
@@ -47,12 +49,16 @@ Footprint footprintOf(const FittingPair& pair) {
     if (!options.initial.isLinear())
         addScan(sum, Image(pair.fixed.geometry(), PixelType::Float32, pair.moving.channels()), options.movingMask);
     const bool deforms = options.transform >= TransformKind::BSpline;
-    if (options.metric == Metric::Mind || deforms)
-        addPlanes(sum, pair.fixed, 4 * dims);
+    const double voxels = voxelsOf(pair.fixed), descriptorBytes = 3.0 * dims * sizeof(float);
+    if (options.metric == Metric::Mind || (deforms && options.preset == Preset::Accurate))
+        sum.bytes += descriptorBytes * voxels;
+    else if (deforms)
+        sum.bytes += descriptorBytes * std::min(voxels, MOST_DESCRIBED_VOXELS);
     if (deforms) {
-        sum.add(voxelsOf(pair.fixed) * 3, sizeof(float));
-        addPlanes(sum, pair.fixed, 8 * dims + 8);
-        sum.bytes += std::min(SEARCH_BYTES_A_VOXEL * voxelsOf(pair.fixed), MOST_SEARCH_BYTES);
+        sum.add(3 * voxels, sizeof(float));
+        // The field, its gradient, Adam's means and blurred copies; a spline is also evaluated through world vectors.
+        addPlanes(sum, pair.fixed, (options.transform == TransformKind::BSpline ? 10 : 6) * dims + 3);
+        sum.bytes += std::min(SEARCH_BYTES_A_VOXEL * voxels, MOST_SEARCH_BYTES);
     }
     return sum;
 }

@@ -14,7 +14,7 @@ def test_a_warp_in_tiles_writes_the_same_file(oclreg):
     field = ph.save("field.nii", ph.field_of(ph.random_bspline(volume), volume))
     warp = ["warp", ph.save("image.nii", volume), "-t", field, "--device", "cpu"]
     oclreg(*warp, "-o", "whole.nii")
-    oclreg(*warp, "-o", "tiled.nii", "--memory", "300kb")
+    oclreg(*warp, "-o", "tiled.nii", "--memory", "0.3mb")
     assert Path("whole.nii").read_bytes() == Path("tiled.nii").read_bytes()
     assert "needs at least" in oclreg(*warp, "-o", "none.nii", "--memory", "1KB", status=1).stderr
     assert not Path("none.nii").exists()
@@ -32,6 +32,6 @@ def test_a_registration_reports_the_levels_that_it_skips(oclreg):
     assert "needs at least" in oclreg(*register, "--memory", "1MB", status=1).stderr
 
 
-@pytest.mark.parametrize("size", ["0", "-1", "much"])
+@pytest.mark.parametrize("size", ["0", "-1", "much", "nan"])
 def test_a_bad_size_is_a_usage_error(oclreg, size):
     assert "--memory" in oclreg("warp", "a.nii", "-o", "b.nii", f"--memory={size}", status=2).stderr

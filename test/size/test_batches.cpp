@@ -5,6 +5,8 @@
 
 #ifdef __linux__
 
+extern "C" __attribute__((weak)) void __asan_init(); // NOLINT: the sanitizer's name.
+
 namespace opencv_test {
 namespace {
 
@@ -42,9 +44,7 @@ TEST_P(Batches, ThousandsOfJobsOnEightThreadsLeaveMemoryFlat) {
     EXPECT_EQ(mismatches, 0);
     EXPECT_LE(processStatus("Threads:"), threads + 8);
     // A leak of each result would be 300 MB. AddressSanitizer holds freed memory back, and finds leaks itself.
-#ifndef __SANITIZE_ADDRESS__
-    EXPECT_LT(processStatus("VmRSS:") - kilobytes, 50000);
-#endif
+    EXPECT_LT(processStatus("VmRSS:") - kilobytes, 50000 + (__asan_init != nullptr ? 1000000 : 0));
 }
 
 INSTANTIATE_TEST_SUITE_P(Devices, Batches, testing::ValuesIn(testDevices()));

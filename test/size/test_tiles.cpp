@@ -122,7 +122,7 @@ TEST(TilesOnCpu, WriteTheLastSliceOfAResultBeyond32Bits) {
     const Mat result = resample(src, Transform(), grid, options).mat();
     for (const int z : {0, 1000, 1997, 1998, 1999}) {
         const Mat1b slice(1000, 1100, const_cast<uchar*>(result.ptr(z)));
-        EXPECT_EQ(sum(slice)[0], 7.0 * 1100 * 1000 + (z < 1998 ? 0 : 4 * 193)) << z;
+        EXPECT_EQ(cv::sum(slice)[0], 7.0 * 1100 * 1000 + (z < 1998 ? 0 : 4 * 193)) << z;
         EXPECT_EQ(slice(999, 1099), z < 1998 ? 7 : 200);
     }
 }
