@@ -17,14 +17,14 @@ INLINE Real wrapped(Real x, float period) {
 
 /// Brings a point within half a voxel of the source. Returns the source's share of the result; the outside value has
 /// the rest.
-INLINE Real applyBorder(const Source* source, int edge, Real* point) {
+INLINE Real applyBorder(const Outline* source, int edge, Real* point) {
     Real share = splat(1.0f);
     if (edge >= EDGE_CUTOFF)
-        share = isInside(source->whole, point) ? share : 0.0f;
+        share = isInside(source->grid, point) ? share : 0.0f;
     if (edge == EDGE_CUTOFF)
         return share;
     FOR_EACH_AXIS(axis) {
-        const float size = (float)(source->whole.size[axis] - 2 * source->margin), last = size - 1.0f;
+        const float size = (float)(source->grid.size[axis] - 2 * source->margin), last = size - 1.0f;
         Real x = point[axis];
         if (edge == EDGE_CONSTANT)
             share *= fmin(fmax(fmin(x + 1.0f, size - x), 0.0f), 1.0f);
@@ -34,7 +34,7 @@ INLINE Real applyBorder(const Source* source, int edge, Real* point) {
             x = wrapped(x + 0.5f, size) - 0.5f + (float)source->margin;
         else if (edge != EDGE_REPLICATE)
             x = ((x < 0.0f) | (x > last)) ? last - fabs(wrapped(x, 2.0f * last) - last) : x;
-        point[axis] = fmin(fmax(x, 0.0f), (float)(source->whole.size[axis] - 1));
+        point[axis] = fmin(fmax(x, 0.0f), (float)(source->grid.size[axis] - 1));
     }
     return share;
 }

@@ -3,7 +3,7 @@
 #include "transform/chain.h"
 
 /// The maxima are of each index, and then of its negative.
-KERNEL void findReach(GRID, OUT(float) partials, const Source source, const Corner corner, int edge, CHAIN) {
+KERNEL void findReach(GRID, OUT(float) partials, const Outline source, const Corner corner, int edge, CHAIN) {
     const Route route = ROUTE;
     Real maxima[2 * DIM];
     UNROLLED_FOR(k, 2 * DIM)
@@ -17,7 +17,7 @@ KERNEL void findReach(GRID, OUT(float) partials, const Source source, const Corn
         Mask reads = at.active;
         FOR_EACH_AXIS(axis)
             if (edge == EDGE_CONSTANT || edge >= EDGE_CUTOFF)
-                reads &= (trace.point[axis] > -2.0f) & (trace.point[axis] < (float)source.whole.size[axis] + 1.0f);
+                reads &= (trace.point[axis] > -2.0f) & (trace.point[axis] < (float)source.grid.size[axis] + 1.0f);
         applyBorder(&source, edge, trace.point);
         FOR_EACH_AXIS(axis) {
             maxima[axis] = fmax(maxima[axis], reads ? trace.point[axis] : -FLT_MAX);

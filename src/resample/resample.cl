@@ -4,12 +4,23 @@
 
 #define LONGEST_RUN RUN_LENGTH(4)
 
-OUTLINED void mapAffinely(const LinearMap map, const Grid grid, const Corner corner, const Run run, Sample* samples) {
+INLINE void mapFromCorner(const LinearMap* map, const Grid grid, const Corner corner, const Run run, Sample* samples) {
     FOR_EACH_IN_RUN(k, run) {
         Real voxel[DIM];
         indicesOf(inWholeResult(voxelOfRun(grid, run, k), corner), voxel);
-        applyAffine(&map, voxel, samples[k].point);
+        applyAffine(map, voxel, samples[k].point);
     }
+}
+
+/// A whole result gets a loop of its own, without the corner.
+OUTLINED void mapAffinely(const LinearMap map, const Grid grid, const Run run, Sample* samples) {
+    const Corner origin = {{0, 0, 0}};
+    mapFromCorner(&map, grid, origin, run, samples);
+}
+
+OUTLINED void mapTileAffinely(const LinearMap map, const Grid grid, const Corner corner, const Run run,
+                              Sample* samples) {
+    mapFromCorner(&map, grid, corner, run, samples);
 }
 
 OUTLINED void mapFurther(const Route* route, bool aligned, SplineColumn* spline, const Run run, Sample* samples) {
@@ -25,12 +36,11 @@ OUTLINED void enterBox(const Corner corner, const Run run, Sample* samples) {
 }
 
 /// `aligned` says that transform/column.h applies, and `tiled` that either image is only a box of the whole.
-KERNEL void resample(GRID, IN(uchar) src, OUT(uchar) dst, const Source source, const Corner start, int tiled,
-                     int method, int edge, int channels, int srcType, int srcBytes, int wide, int dstType, int dstBytes,
-                     int aligned, CHAIN) {
+KERNEL void resample(GRID, IN(uchar) src, OUT(uchar) dst, const Source source, const Outline outline,
+                     const Corner srcStart, const Corner dstStart, int tiled, int method, int edge, int channels,
+                     int srcType, int srcBytes, int wide, int dstType, int dstBytes, int aligned, CHAIN) {
     const Route route = ROUTE;
     const Layout layout = {VARIANT(channels), VARIANT(srcType), VARIANT(srcBytes), VARIANT(wide)};
-    const Corner origin = {{0, 0, 0}}, corner = VARIANT(tiled) ? start : origin;
     src += BATCH * voxelCount(source.grid) * layout.channels * layout.bytes;
     dst += BATCH * voxelCount(grid) * layout.channels * VARIANT(dstBytes);
     // On a GPU, only the lightest case gains from a run: the others need the registers.
@@ -43,14 +53,17 @@ KERNEL void resample(GRID, IN(uchar) src, OUT(uchar) dst, const Source source, c
     FOR_EACH_COLUMN(column, VARIANT(aligned)) {
         SplineColumn spline;
         if (VARIANT(aligned))
-            beginSplineColumn(&chain, inWholeResult(voxelOfRun(grid, column, 0), corner), &spline);
+            beginSplineColumn(&chain, inWholeResult(voxelOfRun(grid, column, 0), dstStart), &spline);
         FOR_EACH_RUN(run, column, length) {
-            mapAffinely(chain.head, grid, corner, run, samples);
+            if (VARIANT(tiled))
+                mapTileAffinely(chain.head, grid, dstStart, run, samples);
+            else
+                mapAffinely(chain.head, grid, run, samples);
             if (route.firstOperation != STEP_NONE)
                 mapFurther(&route, VARIANT(aligned), &spline, run, samples);
-            applyBorders(source, VARIANT(edge), run, samples);
+            applyBorders(outline, VARIANT(edge), run, samples);
             if (VARIANT(tiled))
-                enterBox(source.corner, run, samples);
+                enterBox(srcStart, run, samples);
             if (VARIANT(method) <= METHOD_LABEL) {
                 chooseVoxels(src, source, layout, VARIANT(method), run, samples);
                 copyPixels(src, source, layout, grid, run, samples, dst);

@@ -86,10 +86,6 @@ Corner cornerOf(const Box& box) {
     return {{box.first[0], box.first[1], box.first[2]}};
 }
 
-Source sourceOf(const Box& region, const Box& whole, int margin) {
-    return {gridOfBox(region), cornerOf(region), gridOfBox(whole), margin, 0, 0, {}};
-}
-
 } // namespace
 
 ResamplingJob::ResamplingJob(const Engine& engine, const Image& src, const Transform& transform, const Geometry& grid,
@@ -151,7 +147,7 @@ Box ResamplingJob::regionFor(const Box& tile) const {
     const int dims = grid_.dims;
     const std::vector<double> maxima =
         chainFor(tile).maxima({programs::reach, "findReach", dims}, gridOfBox(tile), 2 * dims,
-                              sourceOf(whole_, whole_, margin_), cornerOf(tile), edge_);
+                              Outline{gridOfBox(whole_), margin_}, cornerOf(tile), edge_);
     Box region{{}, Vec3i::all(1)};
     for (int axis = 0; axis < dims && maxima[axis] >= -maxima[dims + axis]; ++axis) {
         cover(region, axis, -maxima[dims + axis] - reach(), maxima[axis] + reach(), whole_.size[axis]);
@@ -199,20 +195,19 @@ void ResamplingJob::launch(Image pixels, const Box& region, const Box& tile, con
         cast(engine_, pixels, converted);
         pixels = converted;
     }
-    Source source = sourceOf(region, whole_, margin_);
-    source.ahead = lookAhead(plan_, pixels.geometry());
+    Source source{gridOfBox(region), lookAhead(plan_, pixels.geometry()), 0, {}};
     setOutside(source, outsideValue_, resultType_);
     const auto size = [](const Image& image) { return static_cast<int>(sizeOf(image.pixelType())); };
     const int halves = copies() && size(pixels) == 8 ? 2 : 1;
     const auto type = [&](const Image& image) { return copies() ? 0 : static_cast<int>(image.pixelType()); };
-    chainFor(tile).run(Schedule::Columns, {programs::resample, "resample", grid_.dims}, gridOfBox(tile, dst.frames()),
-                       engine_.input(pixels), engine_.output(dst), source, cornerOf(tile),
-                       Variant{"tiled", tile.size != grid_.size || region.size != whole_.size ? 1 : 0},
-                       Variant{"method", method_}, Variant{"edge", edge_},
-                       Variant{"channels", pixels.channels() * halves}, Variant{"srcType", type(pixels)},
-                       Variant{"srcBytes", size(pixels) / halves}, Variant{"wide", region.size[0] > 1 ? 1 : 0},
-                       Variant{"dstType", type(dst)}, Variant{"dstBytes", size(dst) / halves},
-                       Variant{"aligned", plan_.hasAlignedSpline(grid_.dims) ? 1 : 0});
+    chainFor(tile).run(
+        Schedule::Columns, {programs::resample, "resample", grid_.dims}, gridOfBox(tile, dst.frames()),
+        engine_.input(pixels), engine_.output(dst), source, Outline{gridOfBox(whole_), margin_}, cornerOf(region),
+        cornerOf(tile), Variant{"tiled", tile.size != grid_.size || region.size != whole_.size ? 1 : 0},
+        Variant{"method", method_}, Variant{"edge", edge_}, Variant{"channels", pixels.channels() * halves},
+        Variant{"srcType", type(pixels)}, Variant{"srcBytes", size(pixels) / halves},
+        Variant{"wide", region.size[0] > 1 ? 1 : 0}, Variant{"dstType", type(dst)},
+        Variant{"dstBytes", size(dst) / halves}, Variant{"aligned", plan_.hasAlignedSpline(grid_.dims) ? 1 : 0});
 }
 
 } // namespace cv::oclreg::detail

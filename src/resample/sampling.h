@@ -19,11 +19,14 @@ typedef struct {
     int index[3];
 } Corner;
 
+/// The whole source, of which a kernel may have only a box.
 typedef struct {
-    Grid grid; ///< The box of the source that the kernel has.
-    Corner corner;
-    Grid whole;
-    int margin;                  ///< Voxels of `whole`, on each side, that only continue a wrapped image.
+    Grid grid;
+    int margin; ///< Voxels of `grid`, on each side, that only continue a wrapped image.
+} Outline;
+
+typedef struct {
+    Grid grid;                   ///< Of the box.
     int ahead;                   ///< From a voxel to the one that will be read a little later.
     float outside;               ///< The value beyond the edge.
     unsigned int outsideBits[2]; ///< The same in the pixel type, as its one or two words.

@@ -23,7 +23,7 @@ typedef struct {
     Real fraction[DIM];
 } Sample;
 
-OUTLINED void applyBorders(const Source source, int edge, const Run run, Sample* samples) {
+OUTLINED void applyBorders(const Outline source, int edge, const Run run, Sample* samples) {
     if (edge == EDGE_CUTOFF) {
         FOR_EACH_IN_RUN(k, run)
             samples[k].share = applyBorder(&source, EDGE_CUTOFF, samples[k].point);
