@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -72,6 +73,18 @@ def test_an_exported_transform_is_the_same_in_simpleitk(oclreg, shape, kind, cha
     ph.assert_same_grid(warped, pair.fixed)
     expected = ph.pixels_of(sitk.Resample(pair.moving, pair.fixed, exported))
     np.testing.assert_allclose(ph.pixels_of(warped), expected, atol=1e-3)
+
+
+@pytest.mark.skipif(not shutil.which("antsApplyTransformsToPoints"), reason="ANTs is not installed")
+def test_an_exported_transform_is_the_same_in_ants(oclreg):
+    pair = Pair(VOLUME, deformed=True)
+    oclreg("register", *pair.files, "-o", "out")
+    oclreg("points", ph.save_points("in.csv", pair.points), "-t", "out", "--inverse", "-o", "ours.csv")
+    np.savetxt("in4.csv", np.pad(pair.points, ((0, 0), (0, 1))), delimiter=",", header="x,y,z,t", comments="")
+    command = "antsApplyTransformsToPoints -d 3 -p 1 -i in4.csv -o ants.csv -t out/field.nii -t out/linear.tfm"
+    subprocess.run(command.split(), check=True)
+    theirs = np.loadtxt("ants.csv", delimiter=",", skiprows=1)[:, :3]
+    np.testing.assert_allclose(ph.load_points("ours.csv"), theirs, atol=1e-3)
 
 
 def test_a_result_folder_knows_both_grids_and_ignores_leftovers(oclreg):
