@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs the C++ suites under AddressSanitizer and UndefinedBehaviorSanitizer, on the CPU path with baseline kernels.
+# The kernels keep their -O3: at -O1, Clang 14 takes minutes over each instrumented transform kernel.
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
