@@ -4,6 +4,8 @@
 #include "opencv2/oclreg/image.hpp"
 
 #include <array>
+
+#define TIFF_DISABLE_DEPRECATED // Its int64 would make OpenCV's a deprecated name.
 #include <tiffio.h>
 
 // What the TIFF reader and writer share.
