@@ -42,7 +42,8 @@ Engine Engine::selectForArrays(const String& device, bool onDevice, double coreS
     if (onDevice)
         if (const auto current = currentContext(); !current.empty())
             return Engine(openclBackend(current));
-    const double cpuSeconds = coreSeconds / std::max(getNumThreads(), 1);
+    // Threads share the memory bus, so 16 of them are only about 5 times as fast as one.
+    const double cpuSeconds = coreSeconds / std::pow(std::max(getNumThreads(), 1), 0.6);
     if (device == "auto" && cpuSeconds > (gpuIsWarm() ? WARM_GPU_SECONDS : COLD_GPU_SECONDS) && haveGpu())
         return Engine(openclBackend(contextFor("gpu")));
     return Engine(cpuBackend());
