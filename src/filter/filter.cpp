@@ -1,10 +1,10 @@
 // The public filters: each is described once, and then run on an Image or on arrays.
 #include "opencv2/oclreg/filter.hpp"
 
+#include "compute/array_call.hpp"
 #include "filter/gaussian.hpp"
 #include "filter/pointwise.hpp"
 #include "filter/prefilter.hpp"
-#include "image/arrays.hpp"
 
 #include <functional>
 

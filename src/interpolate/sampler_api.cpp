@@ -1,6 +1,6 @@
 // The public sampler: reads the layout off its arguments, and checks them.
+#include "compute/array_call.hpp"
 #include "context/outputs.hpp"
-#include "image/arrays.hpp"
 #include "interpolate/sampler.hpp"
 
 #include <algorithm>

@@ -47,7 +47,7 @@ public:
         for (int index = coarsest_; index >= finest && !job_.progress.cancelled(); --index)
             fitLevel(index, index == finest);
         job_.engine.trim();
- return model_.finish(std::move(field_));
+        return model_.finish(std::move(field_));
     }
 
 private:

@@ -1,6 +1,6 @@
 #include "resample/resampler.hpp"
 
-#include "image/arrays.hpp"
+#include "compute/array_call.hpp"
 #include "resample/resampling_job.hpp"
 
 namespace cv::oclreg {
