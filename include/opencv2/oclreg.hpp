@@ -6,6 +6,7 @@
 #include "opencv2/oclreg/context.hpp"
 #include "opencv2/oclreg/filter.hpp"
 #include "opencv2/oclreg/image.hpp"
+#include "opencv2/oclreg/parametric.hpp"
 #include "opencv2/oclreg/registration.hpp"
 #include "opencv2/oclreg/resample.hpp"
 #include "opencv2/oclreg/sampler.hpp"

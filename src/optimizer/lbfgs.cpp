@@ -1,7 +1,6 @@
 #include "optimizer/lbfgs.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 namespace cv::oclreg::detail {
@@ -9,7 +8,6 @@ namespace {
 
 using Vector = Lbfgs::Vector;
 
-constexpr size_t MEMORY = 12;
 constexpr double SUFFICIENT_DECREASE = 1e-4;
 
 double dot(const Vector& a, const Vector& b) {
@@ -50,7 +48,7 @@ bool Lbfgs::report(double cost, const Vector& gradient) {
             history_.push_back({step_, change, curvature});
         else
             history_.clear();
-        if (history_.size() > MEMORY)
+        if (history_.size() > settings_.memory)
             history_.pop_front();
     }
     cost_ = cost;
@@ -62,7 +60,7 @@ bool Lbfgs::report(double cost, const Vector& gradient) {
 void Lbfgs::chooseStep(double fallbackLength) {
     // The two-loop recursion (Nocedal and Wright, algorithm 7.4).
     step_ = gradient_;
-    std::array<double, MEMORY> shares{};
+    Vector shares(history_.size());
     for (size_t k = history_.size(); k-- > 0;) {
         shares[k] = dot(history_[k].step, step_) / history_[k].curvature;
         addScaled(step_, -shares[k], history_[k].change);

@@ -17,6 +17,7 @@ public:
         double firstStep = 1;
         double longestStep = 4;
         double shortestStep = 0.01; ///< It has converged when it would step less.
+        size_t memory = 12;         ///< The steps that it remembers.
     };
 
     explicit Lbfgs(const Settings& settings) : settings_(settings) {}

@@ -59,7 +59,7 @@ std::vector<Image> makeLevels(const Engine& engine, const Image& src, const std:
     std::vector<Image> images;
     Image smooth;
     for (const Level& level : levels) {
-        Geometry coarse = detail::shrunkGeometry(fine, level.factors);
+        const Geometry coarse = (useShrink ? detail::shrunkGeometry : detail::decimatedGeometry)(fine, level.factors);
         if (smooth.empty())
             smooth = floatsOn(fine);
         detail::gaussian(engine, src, smooth, level.sigma);
@@ -69,8 +69,6 @@ std::vector<Image> makeLevels(const Engine& engine, const Image& src, const std:
             images.push_back(floatsOn(coarse));
             detail::shrink(engine, smooth, images.back(), level.factors);
         } else {
-            // Both grids start at the same outer corner.
-            coarse.origin = fine.origin + fine.direction * ((coarse.spacing - fine.spacing) / 2);
             images.push_back(detail::resample(engine, smooth, Transform(), coarse));
         }
     }
@@ -78,6 +76,12 @@ std::vector<Image> makeLevels(const Engine& engine, const Image& src, const std:
 }
 
 } // namespace
+
+Geometry detail::decimatedGeometry(const Geometry& fine, const Vec3i& factors) {
+    Geometry coarse = shrunkGeometry(fine, factors);
+    coarse.origin = fine.origin + fine.direction * ((coarse.spacing - fine.spacing) / 2);
+    return coarse;
+}
 
 std::vector<Image> pyramid(const Image& src, const PyramidOptions& options) {
     const std::vector<Level> levels = scheduleOf(src, options);

@@ -77,6 +77,17 @@ Image jacobianDeterminant(const Transform& transform, const Geometry& grid, cons
     return detail::jacobianDeterminant(detail::engineFor(device, transform, grid, 2), transform, grid);
 }
 
+Image jacobianMatrices(const Transform& transform, const Geometry& grid, const String& device) {
+    using namespace detail;
+    Image result(grid, PixelType::Float32, grid.dims * grid.dims);
+    requireDims(transform, grid.dims, "grid");
+    const Engine engine = engineFor(device, transform, grid, 3);
+    KernelChain(engine, ChainPlan(transform, grid.indexToWorld(), shiftBy(-grid.center()), true))
+        .run(Schedule::Map, {programs::jacobian, "matrices", grid.dims}, gridOf(grid), engine.output(result),
+             toLinearMap(grid.worldToIndex()));
+    return result;
+}
+
 Inversion invert(const Transform& transform, const Geometry& grid, const String& device) {
     if (transform.isLinear())
         return {transform.inverse(), Image(), 0, 0};

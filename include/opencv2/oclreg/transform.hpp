@@ -118,6 +118,9 @@ A field that is read at its own voxels is differentiated by central differences.
 CV_EXPORTS_W Image jacobianDeterminant(const Transform& transform, const Geometry& grid,
                                        const String& device = String());
 
+/** @brief As jacobianDeterminant(), but all of dT/dx, with its entries row by row in the channels. */
+CV_EXPORTS_W Image jacobianMatrices(const Transform& transform, const Geometry& grid, const String& device = String());
+
 /** @brief An inverse S of a transform T, and how good it is. */
 struct CV_EXPORTS_W_SIMPLE Inversion {
     CV_PROP Transform transform;

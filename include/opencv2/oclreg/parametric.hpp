@@ -1,0 +1,217 @@
+#ifndef OPENCV_OCLREG_PARAMETRIC_HPP
+#define OPENCV_OCLREG_PARAMETRIC_HPP
+
+#include "opencv2/oclreg/transform.hpp"
+
+#include <functional>
+
+namespace cv::oclreg {
+
+//! @addtogroup oclreg
+//! @{
+
+/** @brief What registerParametric() fits. A linear model is T(x) = A (x - center) + center + t. */
+enum class MotionModel {
+    Translation, //!< t.
+    Euler,       //!< The angle, or those about x, y and z, with A = Rz Rx Ry; then t.
+    EulerZyx,    //!< The same with A = Rz Ry Rx.
+    Similarity,  //!< 2D: scale, angle, t. 3D: the vector part of a unit quaternion, t, scale.
+    Affine,      //!< A by rows, then t.
+    BSpline      //!< The displacement of each node in turn.
+};
+
+/** @brief How an image is made for one level: blurred, then thinned. */
+struct ImageReduction {
+    Vec3d sigma;                   //!< In voxels of the source; 0 leaves an axis alone.
+    Vec3i factors = Vec3i::all(1); //!< One voxel is left of so many.
+    bool discreteKernel = false;   //!< Lindeberg's discrete Gaussian, cut off at 90% of its mass, not Deriche's.
+    bool interpolate = false;      //!< Thins by linear interpolation, as pyramid() does, and not by shrink().
+    bool fromNextLevel = false;    //!< The source is the next level's image, and not the original.
+    Vec3i erosion;                 //!< The mask loses so many of its own voxels on each side.
+};
+
+/** @brief An image with its schedule. */
+struct PyramidInput {
+    Image image;                        //!< One channel.
+    Image mask;                         //!< Optional. Only its non-zero voxels count. It may have its own grid.
+    std::vector<ImageReduction> levels; //!< One for each level.
+};
+
+/** @brief Where in the fixed image, and within its mask, a term is evaluated. */
+struct PointSampling {
+    enum class Kind {
+        Lattice,      //!< Every `stride`th voxel.
+        RandomVoxels, //!< `count` voxel centres.
+        RandomPoints  //!< `count` points anywhere between them.
+    };
+    Kind kind = Kind::RandomPoints;
+    int count = 2048;
+    Vec3i stride = Vec3i::all(1);
+    Vec3d region;  //!< If positive, random points crowd in one random box of this size in world units.
+    int order = 1; //!< Of the B-spline that interpolates the fixed image, from 1 to 5.
+};
+
+/** @brief One axis of a joint histogram. */
+struct ParzenWindow {
+    int bins = 32;        //!< Up to 1024.
+    int order = 3;        //!< Of the B-spline that spreads a value over the bins, up to 3.
+    double margin = 0.01; //!< The bins reach beyond the image's range by this share of it.
+};
+
+/** @brief A part of the cost. f is the fixed value at x, and m the moving value at T(x). */
+struct CostTerm {
+    enum class Kind {
+        MeanSquares,                 //!< mean (m - f)^2.
+        Correlation,                 //!< Its negative.
+        MutualInformation,           //!< Its negative.
+        NormalizedMutualInformation, //!< -(H(f) + H(m)) / H(f, m).
+        BendingEnergy,               //!< The mean squared norm of T's second derivatives.
+        SquaredDisplacement,         //!< mean |T(x) - x|^2.
+        LandmarkDistance             //!< mean |T(p) - q| over the landmarks.
+    };
+    Kind kind = Kind::MutualInformation;
+    double weight = 1;
+    int fixedInput = 0; //!< Which of the inputs it compares.
+    int movingInput = 0;
+    PointSampling sampling;
+    int order = 1; //!< Of the B-spline that interpolates the moving image, from 1 to 5.
+    ParzenWindow fixedWindow{32, 0};
+    ParzenWindow movingWindow;
+    bool subtractMeans = true;         //!< For Correlation.
+    bool scaleToRange = false;         //!< Multiplies MeanSquares by 100 / (the largest possible difference)^2.
+    Vec3d slopeScales = Vec3d::all(1); //!< Factors on the moving image's gradient, along the world axes.
+    double leastOverlap = 0.25;        //!< The share of the points that must land in the moving image and its mask.
+};
+
+/** @brief The gain a / (A + t + 1)^alpha of stochastic descent, after Klein, Pluim, Staring and Viergever (2009). */
+struct GainSchedule {
+    enum class Estimate {
+        None,
+        Full,        //!< Sets `scale`, `decay` and the sigmoid from the statistics of the gradient.
+        GainOnly,    //!< The same without the sigmoid.
+        Displacement //!< Sets `scale` and `decay` from the displacements that the first gradient causes.
+    };
+    Estimate estimate = Estimate::Full;
+    double scale = 400;   //!< a.
+    double delay = 20;    //!< A.
+    double decay = 0.602; //!< alpha.
+    double startTime = 0;
+    /** The time t advances by a sigmoid of the last two gradients' disagreement, or else by the sigmoid's middle. */
+    bool adaptive = true;
+    double sigmoidLow = -0.8, sigmoidHigh = 1, sigmoidWidth = 1e-8;
+
+    int trials = 0;              //!< Gradients that the estimate measures; 0 chooses.
+    int jacobianPoints = 0;      //!< 0 chooses.
+    int exactPoints = 100000;    //!< For a gradient that counts as free of noise.
+    double widthFactor = 0.1;    //!< On the estimated width of the sigmoid.
+    bool compensateNoise = true; //!< For Estimate::Displacement.
+};
+
+/** @brief How a level minimises its cost. Lengths are in parameters times the root of their scales. */
+struct StepRule {
+    enum class Kind {
+        Stochastic,  //!< Runs all its iterations on the device.
+        RegularStep, //!< Steps of one length in the unscaled parameters. It shrinks when the gradient turns.
+        Lbfgs,
+        ConjugateGradient
+    };
+    enum class Conjugacy { None, FletcherReeves, PolakRibiere, DaiYuan, HestenesStiefel, Hybrid };
+
+    Kind kind = Kind::Stochastic;
+    int iterations = 250;
+    bool renewSamples = true; //!< Draws new random points for each iteration.
+    int retries = 0;          //!< So many stochastic iterations in a row may have too little overlap.
+    GainSchedule gain;
+    /** The length of the first step. For an estimated gain, the furthest that it moves a point, in world units. */
+    double firstStep = 1;
+    double shortestStep = 1e-4;  //!< The other rules stop below this.
+    double leastGradient = 1e-8; //!< And below this.
+    double relaxation = 0.5;     //!< For RegularStep.
+    int memory = 5;              //!< For Lbfgs.
+    int lineTrials = 20;         //!< The most evaluations along one direction.
+    Conjugacy conjugacy = Conjugacy::Hybrid;
+};
+
+/** @brief The settings of one level. */
+struct ParametricLevel {
+    std::vector<CostTerm> terms = {CostTerm()};
+    bool relativeWeights = false; //!< Each term's gradient is first scaled to the length of the first term's.
+    StepRule steps;
+    Vec3d nodeSpacing = Vec3d::all(16); //!< Of a B-spline, in world units.
+    int stiffEdge = 0;                  //!< So many outer layers of nodes hardly move.
+};
+
+/** @brief The state before one step. */
+struct IterationRecord {
+    double cost = 0;
+    std::vector<double> terms; //!< Without their weights.
+    double time = 0;           //!< The t of a stochastic gain.
+    double step = 0;           //!< The gain, or the length of the step.
+    double gradientNorm = 0;
+};
+
+/** @brief What one level did. */
+struct LevelRecord {
+    std::vector<IterationRecord> iterations;
+    GainSchedule gain; //!< With the estimated values.
+    double seconds = 0;
+};
+
+/** @brief An estimate of registerParametric(). */
+struct ParametricResult {
+    Transform transform;            //!< With the initial transform.
+    Transform fitted;               //!< Without it.
+    std::vector<double> parameters; //!< As MotionModel lists them.
+    std::vector<LevelRecord> levels;
+    String device;
+};
+
+/** @brief Settings of registerParametric(). */
+struct ParametricOptions {
+    MotionModel model = MotionModel::Affine;
+    std::vector<ParametricLevel> levels = {ParametricLevel()};
+    Transform initial;         //!< T0. The result is T(T0(x)).
+    bool addToInitial = false; //!< The result is T0(x) + T(x) - x instead.
+    Vec3d center;              //!< Of a linear model.
+    Vec3d translation;         //!< Its t at the start.
+    /** A step in parameter i of a linear model is divided by scales[i]. By default that is mean |dT/dp_i|^2. */
+    std::vector<double> scales;
+    int splineOrder = 3; //!< From 1 to 3.
+    std::vector<Vec3d> fixedLandmarks, movingLandmarks;
+    int seed = 0;
+    String device; //!< A device name. Empty: where the data is.
+
+    /** Called after each level, with the first fixed and moving image of that level. */
+    std::function<void(const ParametricResult&, const Image& fixed, const Image& moving)> afterLevel;
+    /** Called after each step, which makes the device wait. */
+    std::function<void(const ParametricResult&, int level, int iteration)> afterIteration;
+};
+
+/** @brief Fits one linear or B-spline transform on sampled points, exactly as @p options prescribe.
+
+Unlike registerImages(), it chooses nothing and searches for no start. It throws if too few points overlap.
+*/
+CV_EXPORTS ParametricResult registerParametric(const std::vector<PyramidInput>& fixed,
+                                               const std::vector<PyramidInput>& moving,
+                                               const ParametricOptions& options);
+
+/** @brief Throws now, naming the cause, if registerParametric() would refuse these arguments. It reads no pixel. */
+CV_EXPORTS void checkParametric(const std::vector<PyramidInput>& fixed, const std::vector<PyramidInput>& moving,
+                                const ParametricOptions& options);
+
+/** @brief Points of an image by which a linear model can be started. */
+enum class Anchor {
+    Middle, //!< Of the grid, or of the box around the mask.
+    Mass,   //!< The mean position within the mask, weighted by value.
+    Origin, //!< The first voxel.
+    Top     //!< As Middle, of a box one voxel longer along each axis, but at its greatest z.
+};
+
+/** @brief The world position of @p anchor. @p mask may be empty. */
+CV_EXPORTS Vec3d anchorOf(const Image& image, const Image& mask, Anchor anchor);
+
+//! @}
+
+} // namespace cv::oclreg
+
+#endif

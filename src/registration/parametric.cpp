@@ -1,0 +1,183 @@
+// The levels of registerParametric(), and the points that start it.
+#include "opencv2/oclreg/filter.hpp"
+#include "registration/parametric_cost.hpp"
+
+namespace cv::oclreg {
+namespace detail {
+namespace {
+
+Engine engineForParametric(const std::vector<PyramidInput>& fixed, const std::vector<PyramidInput>& moving,
+                           const ParametricOptions& options) {
+    const double voxels = static_cast<double>(fixed[0].image.geometry().total());
+    const double secondsPerPoint = options.model == MotionModel::BSpline ? 2e-7 : 1e-7;
+    // The short kernels of an iteration keep only a few threads busy.
+    const double idleness = std::max(getNumThreads() / 3.0, 1.0);
+    double seconds = 0;
+    for (const ParametricLevel& level : options.levels)
+        for (const CostTerm& term : level.terms) {
+            const Vec3d stride = term.sampling.stride;
+            const double points = term.sampling.kind == PointSampling::Kind::Lattice
+                                      ? voxels / (stride[0] * stride[1] * stride[2])
+                                      : term.sampling.count * idleness;
+            seconds += 5e-9 * voxels + secondsPerPoint * points * level.steps.iterations;
+        }
+    return Engine::select(options.device, {fixed[0].image, moving[0].image}, seconds);
+}
+
+class ParametricRun {
+public:
+    ParametricRun(const std::vector<PyramidInput>& fixed, const std::vector<PyramidInput>& moving,
+                  const ParametricOptions& options)
+        : options_(options), engine_(engineForParametric(fixed, moving, options)),
+          motion_(options, fixed[0].image.geometry()) {
+        for (const PyramidInput& input : fixed)
+            fixed_.emplace_back(engine_, input, "fixed");
+        for (const PyramidInput& input : moving)
+            moving_.emplace_back(engine_, input, "moving");
+        result_.device = engine_.name();
+    }
+
+    ParametricResult run() {
+        for (const ParametricLevel& level : options_.levels) {
+            runLevel(level);
+            if (options_.afterLevel)
+                options_.afterLevel(estimate(), fixed_[0].pixels(), moving_[0].pixels());
+            for (auto* images : {&fixed_, &moving_})
+                for (SampledImage& image : *images)
+                    image.advance();
+        }
+        return estimate();
+    }
+
+private:
+    void runLevel(const ParametricLevel& level) {
+        const int64 start = getTickCount();
+        motion_.beginLevel(level);
+        const Vec3d centre = motion_.isSpline() ? motion_.nodes().center() : options_.center;
+        const ParametricStage stage{
+            {engine_, options_, centre, motion_.nodes(), static_cast<int>(motion_.parameters.size())},
+            motion_,
+            fixed_,
+            moving_};
+        LevelRecord& record = result_.levels.emplace_back();
+        ParametricCost cost(stage, level);
+        if (level.steps.kind == StepRule::Kind::Stochastic) {
+            record.gain = estimateGain(stage, level);
+            descendOnDevice(cost, level.steps, record);
+        } else {
+            descendByHost(cost, level.steps, record);
+        }
+        firstSet_ += level.steps.iterations;
+        record.seconds = static_cast<double>(getTickCount() - start) / getTickFrequency();
+    }
+
+    int setFor(const StepRule& rule, int iteration) const { return firstSet_ + (rule.renewSamples ? iteration : 0); }
+
+    void descendOnDevice(ParametricCost& cost, const StepRule& rule, LevelRecord& record) {
+        const Buffer parameters = cost.upload(motion_.parameters);
+        const int burst = options_.afterIteration ? 1 : StochasticDescent::MOST_UNREAD;
+        int failures = 0;
+        for (int iteration = 0; iteration < rule.iterations;) {
+            for (const int end = std::min(iteration + burst, rule.iterations); iteration < end; ++iteration)
+                cost.step(parameters, setFor(rule, iteration), record.gain, iteration == 0);
+            for (const JournalEntry& entry : cost.read()) {
+                const std::string shortage = cost.shortageIn(entry);
+                failures = shortage.empty() ? 0 : failures + 1;
+                if (failures > std::min(rule.retries, rule.iterations - 1))
+                    CV_Error(Error::StsNoConv, shortage);
+                record.iterations.push_back(entry.record);
+            }
+            const std::vector<float> values = engine_.download<float>(parameters, motion_.parameters.size());
+            arriveAt({values.begin(), values.end()});
+        }
+    }
+
+    void descendByHost(ParametricCost& cost, const StepRule& rule, LevelRecord& record) {
+        const auto unscaled = [&](std::vector<double> point) {
+            multiply(point, motion_.rates(), point);
+            return point;
+        };
+        HostProblem problem;
+        problem.rates = motion_.rates();
+        problem.evaluate = [&](const std::vector<double>& point, int iteration) {
+            return cost.evaluate(unscaled(point), setFor(rule, iteration));
+        };
+        problem.report = [&](const IterationRecord& before, const std::vector<double>& point) {
+            if (std::isinf(before.cost))
+                CV_Error(Error::StsNoConv, cost.lastShortage());
+            record.iterations.push_back(before);
+            arriveAt(unscaled(point));
+        };
+        std::vector<double> start;
+        divide(motion_.parameters, motion_.rates(), start);
+        descendOnHost(rule, problem, start);
+    }
+
+    void arriveAt(std::vector<double> parameters) {
+        if (!checkRange(parameters, true, nullptr, -1e15, 1e15))
+            CV_Error(Error::StsNoConv, "the parameters grew without bound: the steps are too long");
+        motion_.parameters = std::move(parameters);
+        if (options_.afterIteration)
+            options_.afterIteration(estimate(), static_cast<int>(result_.levels.size()) - 1,
+                                    static_cast<int>(result_.levels.back().iterations.size()) - 1);
+    }
+
+    const ParametricResult& estimate() {
+        result_.parameters = motion_.parameters;
+        result_.fitted = motion_.fitted(motion_.parameters);
+        result_.transform =
+            (options_.addToInitial ? Transform::sum : Transform::compose)({options_.initial, result_.fitted});
+        return result_;
+    }
+
+    const ParametricOptions& options_;
+    Engine engine_;
+    ParametricMotion motion_;
+    std::vector<SampledImage> fixed_, moving_;
+    ParametricResult result_;
+    int firstSet_ = 0; ///< The number of this level's first set of random points.
+};
+
+Vec3d centreOfMass(const Image& image, const PointMask& mask) {
+    const Geometry& grid = image.geometry();
+    const Mat values = cast(image, PixelType::Float32, "cpu").mat();
+    Vec3d moment;
+    double mass = 0;
+    for (const Vec3i at : mask.lattice(grid, Vec3i::all(1))) {
+        const double value =
+            values.ptr<float>()[(static_cast<size_t>(at[2]) * grid.size[1] + at[1]) * grid.size[0] + at[0]];
+        moment += value * Vec3d(at);
+        mass += value;
+    }
+    if (mass == 0 || !std::isfinite(mass))
+        CV_Error(Error::StsBadArg, "an image has no centre of mass: its values add up to 0, or are not finite");
+    return applyMatrix(grid.indexToWorld(), moment / mass);
+}
+
+} // namespace
+} // namespace detail
+
+ParametricResult registerParametric(const std::vector<PyramidInput>& fixed, const std::vector<PyramidInput>& moving,
+                                    const ParametricOptions& options) {
+    checkParametric(fixed, moving, options);
+    return detail::ParametricRun(fixed, moving, options).run();
+}
+
+Vec3d anchorOf(const Image& image, const Image& mask, Anchor anchor) {
+    if (image.empty() || image.channels() != 1)
+        CV_Error(Error::StsBadArg, "an anchor needs an image of one channel");
+    if (anchor == Anchor::Origin)
+        return image.geometry().origin;
+    const detail::PointMask within(mask);
+    if (anchor == Anchor::Mass)
+        return detail::centreOfMass(image, within);
+    const Geometry& grid = (mask.empty() ? image : mask).geometry();
+    detail::PointBox box = mask.empty() ? detail::PointBox::of(grid) : within.bounds();
+    if (anchor == Anchor::Top)
+        box.high += Vec3d(1, 1, grid.dims - 2);
+    box = box.mapped(grid.indexToWorld());
+    const Vec3d middle = (box.low + box.high) / 2;
+    return {middle[0], middle[1], anchor == Anchor::Top ? box.high[2] : middle[2]};
+}
+
+} // namespace cv::oclreg
