@@ -54,8 +54,9 @@ inline void addMethodOptions(CLI::App& command, RegistrationOptions& options) {
         ->option_text("0.25..8 [1]");
 }
 
+constexpr int mostThreads = 4096;
+
 inline void addThreadsOption(CLI::App& command) {
-    constexpr int mostThreads = 4096;
     command.add_option_function<int>("--threads", setNumThreads, "CPU threads; by default all cores")
         ->check(CLI::Range(1, mostThreads))
         ->option_text("N");

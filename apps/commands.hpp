@@ -20,6 +20,10 @@ void addWarp(CLI::App& program);
 void addPoints(CLI::App& program);
 void addFileCommands(CLI::App& program);
 void addDevices(CLI::App& program);
+void addElastix(CLI::App& program);
+
+/// Acts as elastix or transformix if the program or its command has that name, and says whether it did.
+bool runAsElastix(int argc, char** argv);
 
 /// Reads on another thread. An empty path gives an empty image.
 std::future<Image> startReading(const std::string& path);

@@ -19,6 +19,7 @@ void run(int argc, char** argv) {
     addPoints(program);
     addFileCommands(program);
     addDevices(program);
+    addElastix(program);
     try {
         program.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -66,7 +67,8 @@ int main(int argc, char** argv) {
     using namespace cv::oclreg::app;
     std::signal(SIGXFSZ, SIG_IGN); // A file size limit then fails the write, which cleans up.
     try {
-        run(argc, argv);
+        if (!runAsElastix(argc, argv))
+            run(argc, argv);
         return 0;
     } catch (const Stop& stop) {
         return complain(stop.what(), stop.status);

@@ -48,7 +48,7 @@ std::pair<PointList, PointList> LandmarkFiles::read() const {
 void Mapping::addTo(CLI::App& command) {
     CLI::Option* files =
         addPath(command, "-t,--transform", arguments_,
-                "A result folder, an ITK or ANTs file, or a field. Several go in antsApplyTransforms' order");
+                "A result folder, an ITK, ANTs or elastix file, or a field. Several go in antsApplyTransforms' order");
     files->allow_extra_args(false);
     command.add_flag("--add", add_, "Add the transforms' displacements, in place of composing them");
     landmarks_.addTo(command);
@@ -93,6 +93,8 @@ Geometry Mapping::targetGrid(const Transform& transform) const {
         readResultGrids(end.path, fixed, moving);
         return inverse_ == end.inverted ? fixed : moving;
     }
+    if (const Geometry stated = inverse_ || end.inverted ? Geometry() : readElastixGrid(end.path); stated.dims != 0)
+        return stated;
     const bool chain = transform.kind() == Transform::Kind::Composition && transform.dims() != 0;
     const Transform first = chain ? transform.parts().front() : transform;
     return !inverse_ && first.kind() == Transform::Kind::Field ? first.vectors().geometry() : Geometry();

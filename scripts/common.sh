@@ -41,7 +41,7 @@ install_packages() {
 install_build_packages() {
     install_packages g++ cmake ninja-build opencl-c-headers ocl-icd-opencl-dev \
         libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev \
-        libteem-dev libtiff-dev libgdcm-dev \
+        libteem-dev libtiff-dev libgdcm-dev libtomlplusplus-dev \
         libnifti2-dev libdeflate-dev zlib1g-dev libpng-dev libjpeg-dev nlohmann-json3-dev libcli11-dev libgtest-dev "$@"
 }
 

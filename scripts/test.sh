@@ -3,7 +3,7 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-install_build_packages pocl-opencl-icd oclgrind mricron-data
+install_build_packages pocl-opencl-icd oclgrind mricron-data elastix
 use_python_packages test
 configure release "$@"
 cmake --build "$root/build/release"

@@ -12,8 +12,9 @@ else()
   set(required REQUIRED)
 endif()
 find_path(OCLREG_json_HEADERS nlohmann/json.hpp ${required})
-set(includes "${OCLREG_json_HEADERS}")
-set(needed OCLREG_json_HEADERS)
+find_path(OCLREG_toml_HEADERS toml++/toml.h ${required})
+set(includes "${OCLREG_json_HEADERS}" "${OCLREG_toml_HEADERS}")
+set(needed OCLREG_json_HEADERS OCLREG_toml_HEADERS)
 set(libraries "")
 # These are looked up by file: OpenCV's tree redefines the usual variables of zlib, PNG and JPEG, Debian's
 # NIFTIConfig.cmake names files that it does not ship, and libdeflate has no such file before 1.15.

@@ -7,6 +7,7 @@ Every error is a cv::Exception that names the file and the cause. A file appears
 */
 
 #include "opencv2/oclreg.hpp"
+#include "opencv2/oclreg_io/elastix.hpp"
 #include "opencv2/oclreg_io/images.hpp"
 #include "opencv2/oclreg_io/results.hpp"
 #include "opencv2/oclreg_io/tables.hpp"

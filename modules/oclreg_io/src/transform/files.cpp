@@ -1,5 +1,6 @@
 #include "files.hpp"
 
+#include "../elastix/transform_file.hpp"
 #include "../file/text.hpp"
 #include "../image/formats.hpp"
 #include "itk.hpp"
@@ -44,8 +45,8 @@ Transform parseTransform(const std::string& path) {
     if (endsWith(path, ".h5") || endsWith(path, ".hdf5"))
         fail("HDF5 transforms are not supported: split it with ANTs' CompositeTransformUtil --disassemble");
     const std::string text = readText(path);
-    if (text.find("(Transform ") != std::string::npos)
-        fail("elastix parameter files are not supported");
+    if (ParameterFile::recognises(path, text))
+        return readElastixMapping(path);
     return text.find(':') == std::string::npos ? parseHomography(text) : fromItk(parseItkText(text));
 }
 

@@ -1,0 +1,161 @@
+#include "result_image.hpp"
+
+#include "opencv2/oclreg/filter.hpp"
+#include "opencv2/oclreg_io/images.hpp"
+#include "vocabulary.hpp"
+
+#include <algorithm>
+
+namespace cv::oclreg::detail {
+
+namespace {
+
+PixelType pixelTypeNamed(const std::string& key, std::string name) {
+    std::replace(name.begin(), name.end(), '_', ' ');
+    return chooseByName<PixelType>(key, name,
+                                   {{"char", PixelType::Int8},
+                                    {"unsigned char", PixelType::UInt8},
+                                    {"short", PixelType::Int16},
+                                    {"unsigned short", PixelType::UInt16},
+                                    {"int", PixelType::Int32},
+                                    {"unsigned int", PixelType::UInt32},
+                                    {"long", PixelType::Int64},
+                                    {"unsigned long", PixelType::UInt64},
+                                    {"float", PixelType::Float32},
+                                    {"double", PixelType::Float64}});
+}
+
+Interpolation interpolationNamed(const std::string& name) {
+    return chooseByName<Interpolation>("ResampleInterpolator", name,
+                                       {{"FinalBSplineInterpolator", Interpolation::BSpline},
+                                        {"FinalBSplineInterpolatorFloat", Interpolation::BSpline},
+                                        {"FinalLinearInterpolator", Interpolation::Linear},
+                                        {"FinalNearestNeighborInterpolator", Interpolation::Nearest}});
+}
+
+bool isReal(PixelType type) {
+    return type == PixelType::Float32 || type == PixelType::Float64 || type == PixelType::Float16;
+}
+
+/// Truncates float pixels. Those within `noise` times the largest of a whole number become that number.
+Image truncated(const Image& image, double noise) {
+    const Mat values = image.mat();
+    const auto slack = static_cast<float>(std::min(noise * norm(values, NORM_INF), 0.25));
+    Image result(image.geometry(), PixelType::Float32);
+    const float* from = values.ptr<float>();
+    std::transform(from, from + values.total(), result.mat(Access::Overwrite).ptr<float>(), [slack](float value) {
+        const float nudged = value + std::copysign(slack, value);
+        // From 2^23 on, floats are whole.
+        return std::abs(nudged) < 0x1p23F ? static_cast<float>(static_cast<int>(nudged)) : value;
+    });
+    return result;
+}
+
+/// ITK's luminance, times any opacity.
+Image luminanceOf(const Image& image) {
+    const int channels = image.channels();
+    if (channels > 4)
+        fail(format("elastix takes grey or colour images, but one has %d channels", channels));
+    const Mat colours = cast(image, PixelType::Float32, "cpu").mat();
+    const double opaque = isReal(image.pixelType()) ? 1 : std::pow(256.0, sizeOf(image.pixelType())) - 1;
+    Image grey(image.geometry(), PixelType::Float32);
+    auto* to = grey.mat(Access::Overwrite).ptr<float>();
+    const auto* pixel = colours.ptr<float>();
+    for (size_t k = 0; k < colours.total(); ++k, pixel += channels) {
+        const double value =
+            channels == 2 ? pixel[0] : (2125.0 * pixel[0] + 7154.0 * pixel[1] + 721.0 * pixel[2]) / 10000;
+        to[k] = static_cast<float>(channels == 3 ? value : value * pixel[channels - 1] / opaque);
+    }
+    return grey;
+}
+
+} // namespace
+
+ResultRecipe::ResultRecipe(const ParameterFile& file)
+    : useDirections(file.get("UseDirectionCosines", true)), compress(file.get("CompressResultImage", false)),
+      interpolator(file.word("ResampleInterpolator", "FinalBSplineInterpolator")),
+      extension(file.word("ResultImageFormat", "mhd")), typeName(file.word("ResultImagePixelType", "short")),
+      internalTypeName(file.word("MovingInternalImagePixelType", "float")),
+      order(file.get("FinalBSplineInterpolationOrder", 3)), outsideValue(file.get("DefaultPixelValue", 0.0)) {
+    chooseByName<bool>("Resampler", file.word("Resampler", "DefaultResampler"),
+                       {{"DefaultResampler", true}, {"OpenCLResampler", true}, {"CUDAResampler", true}});
+    interpolationNamed(interpolator);
+    pixelType();
+    pixelTypeNamed("MovingInternalImagePixelType", internalTypeName);
+    if (order < 0 || order > 5)
+        fail(format("FinalBSplineInterpolationOrder is from 0 to 5, not %d", order));
+    if (extension.find_first_of("/\\") != std::string::npos)
+        fail("ResultImageFormat is the ending of a file's name, not a path");
+}
+
+void ResultRecipe::checkExtension(ElastixLog& log) {
+    if (!imageExtension("result." + extension).empty())
+        return;
+    log.warn("ResultImageFormat \"" + extension + "\" cannot be written, so images are written as mha");
+    extension = "mha";
+}
+
+PixelType ResultRecipe::pixelType() const {
+    return pixelTypeNamed("ResultImagePixelType", typeName);
+}
+
+Geometry ResultRecipe::seen(Geometry grid) const {
+    if (!useDirections)
+        grid.direction = Matx33d::eye();
+    return grid;
+}
+
+Image ResultRecipe::prepare(const Image& image) const {
+    return (image.channels() == 1 ? image : luminanceOf(image)).withGeometry(seen(image.geometry()));
+}
+
+Image ResultRecipe::convert(const Image& values, const String& device) const {
+    const PixelType type = pixelType();
+    if (isReal(type) && isReal(pixelTypeNamed("MovingInternalImagePixelType", internalTypeName)))
+        return type == values.pixelType() ? values : cast(values, type, device);
+    // Interpolation in floats misses a whole number by some of their last bits, which must not cost a whole step.
+    const bool exact = order == 0 || interpolationNamed(interpolator) == Interpolation::Nearest;
+    return cast(truncated(values, exact ? 0 : 2e-6), type, "cpu");
+}
+
+Image ResultRecipe::warp(const Image& moving, const Transform& transform, const Geometry& grid,
+                         const String& device) const {
+    ResampleOptions options;
+    options.interpolation = interpolationNamed(interpolator);
+    options.splineOrder = order;
+    options.outsideValue = outsideValue;
+    options.pixelType = PixelType::Float32;
+    options.device = device;
+    return convert(resample(moving, transform, seen(grid), options), device).withGeometry(grid);
+}
+
+void ResultRecipe::write(ParameterWriter& writer) const {
+    writer.addWord("FixedInternalImagePixelType", internalTypeName);
+    writer.addWord("MovingInternalImagePixelType", internalTypeName);
+    writer.addFlag("UseDirectionCosines", useDirections);
+    writer.addWord("ResampleInterpolator", interpolator);
+    writer.addNumber("FinalBSplineInterpolationOrder", order);
+    writer.addWord("Resampler", "DefaultResampler");
+    writer.addNumber("DefaultPixelValue", outsideValue);
+    writer.addWord("ResultImageFormat", extension);
+    writer.addWord("ResultImagePixelType", typeName);
+    writer.addFlag("CompressResultImage", compress);
+}
+
+int statedDimension(const ParameterFile& file) {
+    const int dims = file.get("FixedImageDimension", file.get("MovingImageDimension", 0));
+    if (dims != 0 && dims != 2 && dims != 3)
+        fail(format("FixedImageDimension %d is not supported. There are: 2, 3", dims));
+    if (file.get("MovingImageDimension", dims) != dims)
+        fail("a MovingImageDimension that differs from FixedImageDimension is not supported");
+    return dims;
+}
+
+void checkDimension(const ParameterFile& file, const std::string& key, const Image& image) {
+    if (image.frames() > 1)
+        fail("an image with more than three dimensions, or with frames, is not supported");
+    if (const int dims = image.geometry().dims; file.get(key, dims) != dims)
+        fail(format("%s is %d, but the image is %dD", key.c_str(), file.get(key, dims), dims));
+}
+
+} // namespace cv::oclreg::detail

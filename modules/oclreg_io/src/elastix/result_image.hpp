@@ -1,0 +1,41 @@
+// How elastix reads its images, and makes its result.
+#pragma once
+
+#include "log.hpp"
+#include "opencv2/oclreg/resample.hpp"
+#include "parameter_file.hpp"
+
+namespace cv::oclreg::detail {
+
+/// The keys that parameter files and TransformParameters files share.
+struct ResultRecipe {
+    ResultRecipe() = default;
+    explicit ResultRecipe(const ParameterFile& file);
+
+    /// Falls back to MetaImage, with a warning, if the format cannot be written at all.
+    void checkExtension(ElastixLog& log);
+    PixelType pixelType() const;
+    /// The grid as the transform sees it: without its direction, unless those are used.
+    Geometry seen(Geometry grid) const;
+    /// One channel, on the grid as seen.
+    Image prepare(const Image& image) const;
+    /// Truncates toward zero, and saturates.
+    Image convert(const Image& values, const String& device) const;
+    /// `moving` is prepared. The result is on `grid`, as given.
+    Image warp(const Image& moving, const Transform& transform, const Geometry& grid, const String& device) const;
+    void write(ParameterWriter& writer) const;
+
+    bool useDirections = true;
+    bool compress = false;
+    std::string interpolator = "FinalBSplineInterpolator", extension = "mhd", typeName = "float",
+                internalTypeName = "float";
+    int order = 3;
+    double outsideValue = 0;
+};
+
+/// Throws unless the image is one frame, of the dimension that `key` may state.
+void checkDimension(const ParameterFile& file, const std::string& key, const Image& image);
+/// 2 or 3, as either dimension key states it; or 0.
+int statedDimension(const ParameterFile& file);
+
+} // namespace cv::oclreg::detail
