@@ -1,5 +1,6 @@
 #include "result_image.hpp"
 
+#include "../image/formats.hpp"
 #include "opencv2/oclreg/filter.hpp"
 #include "opencv2/oclreg_io/images.hpp"
 #include "vocabulary.hpp"
@@ -89,7 +90,8 @@ ResultRecipe::ResultRecipe(const ParameterFile& file)
 }
 
 void ResultRecipe::checkExtension(ElastixLog& log) {
-    if (!imageExtension("result." + extension).empty())
+    const std::string name = "result." + extension;
+    if (!imageExtension(name).empty() && formatObjection(name, Image()).empty())
         return;
     log.warn("ResultImageFormat \"" + extension + "\" cannot be written, so images are written as mha");
     extension = "mha";
