@@ -17,7 +17,7 @@ struct PointBox {
     Vec3d voxels() const { return high - low + Vec3d::all(1); }
 };
 
-inline Vec3d applyMatrix(const Matx44d& matrix, const Vec3d& point) {
+inline Vec3d mapAffinely(const Matx44d& matrix, const Vec3d& point) {
     return Vec3d((matrix * Vec4d(point[0], point[1], point[2], 1)).val);
 }
 

@@ -27,7 +27,8 @@ TEST(Parametric, EachRuleFindsAKnownMotion) {
     using Rule = StepRule::Kind;
     const Transform truth = Transform::euler(2, {0, 0, 0.06}, {1.5, -1, 0}, {28, 24, 0});
     for (const Rule rule : {Rule::Stochastic, Rule::RegularStep, Rule::Lbfgs, Rule::ConjugateGradient}) {
-        const ParametricResult result = registerParametric({wavesThrough(truth)}, {wavesThrough({})}, squaresOnCpu(rule));
+        const ParametricResult result =
+            registerParametric({wavesThrough(truth)}, {wavesThrough({})}, squaresOnCpu(rule));
         for (const Vec3d& point : {Vec3d(10, 10, 0), Vec3d(45, 35, 0)})
             EXPECT_LT(cv::norm(result.transform.map(point) - truth.map(point)), 0.05) << static_cast<int>(rule);
     }
