@@ -37,7 +37,7 @@ void PointBox::include(const Vec3d& point) {
 PointBox PointBox::mapped(const Matx44d& matrix) const {
     PointBox box;
     for (int corner = 0; corner < 8; ++corner)
-        box.include(mapAffinely(
+        box.include(applyMatrix(
             matrix, {(corner & 1 ? high : low)[0], (corner & 2 ? high : low)[1], (corner & 4 ? high : low)[2]}));
     return box;
 }
@@ -107,7 +107,7 @@ std::vector<Vec3f> PointMask::lattice(const Geometry& grid, const Vec3i& stride)
     const Geometry& own = bytes_.empty() ? grid : bytes_.geometry();
     const Matx44d toMask = own.worldToIndex() * grid.indexToWorld();
     const auto inside = [&](const Vec3d& point) {
-        const Vec3d index = mapAffinely(toMask, point);
+        const Vec3d index = applyMatrix(toMask, point);
         size_t offset = 0;
         for (int axis = 2; axis >= 0; --axis) {
             const double nearest = std::floor(index[axis] + 0.5 + 1e-9);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opencv2/oclreg/image.hpp"
+#include "transform/homogeneous.hpp"
 
 namespace cv::oclreg::detail {
 
@@ -16,10 +17,6 @@ struct PointBox {
     bool empty() const { return low[0] > high[0] || low[1] > high[1] || low[2] > high[2]; }
     Vec3d voxels() const { return high - low + Vec3d::all(1); }
 };
-
-inline Vec3d mapAffinely(const Matx44d& matrix, const Vec3d& point) {
-    return Vec3d((matrix * Vec4d(point[0], point[1], point[2], 1)).val);
-}
 
 /// A point is inside if its nearest voxel is not 0. With no image, every point is.
 class PointMask {

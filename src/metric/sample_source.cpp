@@ -12,7 +12,7 @@ Buffer bindPoints(const Engine& engine, const std::vector<Vec3d>& points, const 
     std::vector<Vec3f> mapped;
     mapped.reserve(points.size());
     for (const Vec3d& point : points)
-        mapped.push_back(mapAffinely(matrix, point));
+        mapped.push_back(applyMatrix(matrix, point));
     return bindPoints(engine, mapped);
 }
 

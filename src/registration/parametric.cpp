@@ -151,7 +151,7 @@ Vec3d centreOfMass(const Image& image, const PointMask& mask) {
     }
     if (mass == 0 || !std::isfinite(mass))
         CV_Error(Error::StsBadArg, "an image has no centre of mass: its values add up to 0, or are not finite");
-    return mapAffinely(grid.indexToWorld(), moment / mass);
+    return applyMatrix(grid.indexToWorld(), moment / mass);
 }
 
 } // namespace

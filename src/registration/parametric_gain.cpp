@@ -56,7 +56,7 @@ JacobianStatistics splineStatistics(const ParametricStage& stage, const std::vec
     const Matx44d toNodes = nodes.worldToIndex();
     PointBox box;
     for (const Vec3d& input : inputs)
-        box.include(mapAffinely(toNodes, input));
+        box.include(applyMatrix(toNodes, input));
     const double dims = nodes.dims, identityReach = dims + TWO_SIGMAS * std::sqrt(dims);
     const double density = latticeSize[0] * latticeSize[1] * latticeSize[2] / static_cast<double>(inputs.size());
     JacobianStatistics all{dims, dims * density, identityReach, identityReach * density};

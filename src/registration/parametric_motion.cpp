@@ -126,8 +126,8 @@ void ParametricMotion::coverInitialImage() {
     PointBox box;
     const Matx44d toIndex = covered_.worldToIndex();
     for (const Vec3d& point : inputsAt(covered_, border))
-        box.include(mapAffinely(toIndex, point));
-    covered_.origin = mapAffinely(covered_.indexToWorld(), box.low);
+        box.include(applyMatrix(toIndex, point));
+    covered_.origin = applyMatrix(covered_.indexToWorld(), box.low);
     for (int axis = 0; axis < covered_.dims; ++axis)
         if (size[axis] > 1)
             stretch_[axis] = (box.high[axis] - box.low[axis]) / (size[axis] - 1);

@@ -13,7 +13,7 @@ INLINE void mapFromCorner(const LinearMap* map, const Grid grid, const Corner co
 }
 
 /// A whole result gets a loop of its own, without the corner.
-OUTLINED void mapAffinely(const LinearMap map, const Grid grid, const Run run, Sample* samples) {
+OUTLINED void applyMatrix(const LinearMap map, const Grid grid, const Run run, Sample* samples) {
     const Corner origin = {{0, 0, 0}};
     mapFromCorner(&map, grid, origin, run, samples);
 }
@@ -58,7 +58,7 @@ KERNEL void resample(GRID, IN(uchar) src, OUT(uchar) dst, const Source source, c
             if (VARIANT(tiled))
                 mapTileAffinely(chain.head, grid, dstStart, run, samples);
             else
-                mapAffinely(chain.head, grid, run, samples);
+                applyMatrix(chain.head, grid, run, samples);
             if (route.firstOperation != STEP_NONE)
                 mapFurther(&route, VARIANT(aligned), &spline, run, samples);
             applyBorders(outline, VARIANT(edge), run, samples);
