@@ -93,7 +93,7 @@ Geometry Mapping::targetGrid(const Transform& transform) const {
         readResultGrids(end.path, fixed, moving);
         return inverse_ == end.inverted ? fixed : moving;
     }
-    if (const Geometry stated = inverse_ || end.inverted ? Geometry() : readElastixGrid(end.path); stated.dims != 0)
+    if (Geometry stated = inverse_ || end.inverted ? Geometry() : readElastixGrid(end.path); stated.dims != 0)
         return stated;
     const bool chain = transform.kind() == Transform::Kind::Composition && transform.dims() != 0;
     const Transform first = chain ? transform.parts().front() : transform;

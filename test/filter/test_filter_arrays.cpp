@@ -78,7 +78,7 @@ TEST(FilterArrays, InputsCrossContextsButOutputsDoNot) {
 }
 
 TEST(FilterArrays, VectorsTakeAColumnAndMayGrowInPlace) {
-    const Mat column = (Mat_<float>(6, 1) << 1, 2, 3, 4, 5, 6);
+    const Mat column = Mat(Matx61f(1, 2, 3, 4, 5, 6));
     for (const std::string& device : testDevices()) {
         std::vector<float> values;
         shrink(column, values, 2, device);

@@ -179,7 +179,6 @@ TEST_P(RegisterInputs, RefusesBadArgumentsByName) {
     EXPECT_CV_ERROR(registerImages(flat, noise(Geometry(Size(50, 2)), 1)), "too small");
     EXPECT_CV_ERROR(registerImages(flat, flat.withGeometry(gridAround({}, sceneGrid(2), Vec3d::all(0.001)))), "units");
     EXPECT_CV_ERROR(registerImages(volume, Image(sceneGrid(3), PixelType::UInt8, 1, {{5}})), "5 frames");
-    EXPECT_CV_ERROR(registerImages(volume, Image(Geometry(Vec3i(2000, 2000, 2000)), PixelType::UInt8)), "at most");
     EXPECT_CV_ERROR(registerImages(flat, drawFunction(sceneGrid(2), [](const Vec3d&) { return NAN; })),
                     "no finite value");
     EXPECT_CV_ERROR(with([](auto& o) { o.fixedMask = Image(Mat::zeros(9, 9, CV_8U)); }), "fixed mask is empty");

@@ -9,7 +9,7 @@ using namespace examples;
 
 class Tiles : public testing::TestWithParam<std::string> {
 protected:
-    static ResampleOptions with(Interpolation interpolation, int border = BORDER_CUTOFF) {
+    ResampleOptions with(Interpolation interpolation, int border = BORDER_CUTOFF) const {
         ResampleOptions options;
         options.interpolation = interpolation;
         options.border = border;
@@ -19,8 +19,8 @@ protected:
     }
 
     /// The greatest difference between the result in one piece and under the budget, which must hold.
-    static double changeUnder(size_t budget, const Image& src, const Transform& transform, const Geometry& grid,
-                              ResampleOptions options) {
+    double changeUnder(size_t budget, const Image& src, const Transform& transform, const Geometry& grid,
+                       ResampleOptions options) const {
         const Image whole = resample(src, transform, grid, options);
         whole.mat(Access::ReadWrite);
         src.mat(Access::ReadWrite); // Frees the copy on the device.
