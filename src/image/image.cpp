@@ -27,7 +27,9 @@ void requireSameSize(const Geometry& given, const Geometry& ofPixels) {
 Image::Image(InputArray pixels, const Geometry& geometry) {
     if (pixels.empty() && geometry.dims == 0)
         return;
-    const std::vector<int> sizes = detail::sizesOf(pixels);
+    std::vector<int> sizes = detail::sizesOf(pixels);
+    if (sizes.size() == 1) // What OpenCV 4 takes for a row, OpenCV 5 takes for 1D.
+        sizes.insert(sizes.begin(), 1);
     if (pixels.empty() || (sizes.size() != 2 && sizes.size() != 3))
         CV_Error_(Error::StsBadArg, ("an image needs a 2D or 3D matrix, not %s",
                                      pixels.empty() ? "an empty one" : format("a %zuD one", sizes.size()).c_str()));

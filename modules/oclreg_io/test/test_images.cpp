@@ -155,6 +155,10 @@ TEST(ImageFiles, OtherProgramsFilesReadAsInItk) {
         const std::vector<double> size = numbersIn(table, row, "size");
         if (size.empty()) // ITK refuses it.
             continue;
+        if (numbersIn(table, row, "components")[0] > CV_CN_MAX) {
+            EXPECT_CV_ERROR(readImage(folder + "/" + row.cells[0]), "channels");
+            continue;
+        }
         const Image image = readImage(folder + "/" + row.cells[0]);
         const Geometry& grid = image.geometry();
         ASSERT_EQ(grid.dims + image.frameAxes().size(), size.size());
