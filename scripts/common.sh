@@ -16,7 +16,8 @@ apt_as_root() {
         command -v sudo >/dev/null || fail "installing packages needs root or sudo: apt-get $*"
         sudo=(sudo)
     fi
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
+    # apt waits for dpkg's lock but not for that of its lists, and CI runs two scripts at once.
+    flock "$root/scripts" "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
 }
 
 update_package_lists() {
