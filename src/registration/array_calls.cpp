@@ -2,6 +2,7 @@
 #include "image/arrays.hpp"
 #include "opencv2/oclreg/memory.hpp"
 #include "opencv2/oclreg/registration.hpp"
+#include "transform/homogeneous.hpp"
 
 namespace cv::oclreg {
 namespace {
@@ -39,8 +40,7 @@ RegistrationResult findTransform(InputArray templateImage, InputArray inputImage
 
     if (!result.transform.isLinear())
         CV_Error(Error::StsBadArg, "no matrix describes the result, since the initial transform is not linear");
-    const Matx44d m = result.transform.matrix();
-    const Matx33d matrix(m(0, 0), m(0, 1), m(0, 3), m(1, 0), m(1, 1), m(1, 3), m(3, 0), m(3, 1), m(3, 3));
+    const Matx33d matrix = detail::planarMatrix(result.transform.matrix());
     const int rows = motionType == TransformKind::Homography || warpMatrix.rows() == 3 ? 3 : 2;
     const int depth = !warpMatrix.empty() && warpMatrix.depth() == CV_64F ? CV_64F : CV_32F;
     oclreg::convertTo(Mat(matrix).rowRange(0, rows), warpMatrix, depth);

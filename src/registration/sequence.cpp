@@ -14,8 +14,7 @@ namespace {
 Transform linearTransform(int dims, const Matx44d& m, TransformKind kind) {
     if (kind != TransformKind::Homography)
         return Transform::affine(dims, m);
-    return Transform::homography(
-        Matx33d(m(0, 0), m(0, 1), m(0, 3), m(1, 0), m(1, 1), m(1, 3), m(3, 0), m(3, 1), m(3, 3)) * (1 / m(3, 3)));
+    return Transform::homography(planarMatrix(m) * (1 / m(3, 3)));
 }
 
 /// How many directions the points clearly span.
@@ -106,7 +105,8 @@ void runStages(const Engine& engine, const Image& fixed, const Image& moving, co
         job.progress = progress;
         return found;
     };
-    judge(job, pose, rivals, result);
+    if (!job.progress.cancelled())
+        judge(job, pose, rivals, result);
 
     result.transform = linearTransform(dims, pose, kind);
     Vec2d range = jacobianRange(result.transform, job.grid);

@@ -10,6 +10,11 @@ inline Vec3d applyMatrix(const Matx44d& matrix, const Vec3d& point) {
     return Vec3d(mapped[0], mapped[1], mapped[2]) / mapped[3];
 }
 
+/// The 3 x 3 matrix of a 2D pose, which has its rows and columns at 0, 1 and 3.
+inline Matx33d planarMatrix(const Matx44d& m) {
+    return {m(0, 0), m(0, 1), m(0, 3), m(1, 0), m(1, 1), m(1, 3), m(3, 0), m(3, 1), m(3, 3)};
+}
+
 /// x -> to + linear (x - from)
 inline Matx44d poseBetween(const Vec3d& from, const Matx33d& linear, const Vec3d& to) {
     const Vec3d shift = to - linear * from;
