@@ -30,3 +30,16 @@ function(oclreg_configure_library target)
     set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${script}")
   endif()
 endfunction()
+
+# oclreg_publish_library(<target> <name>) offers a library of the stand-alone build, with the headers in its folder's
+# include/, as oclreg::<name>. Before 1.0, each minor version has its own ABI.
+function(oclreg_publish_library target name)
+  add_library(oclreg::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+  target_compile_features(${target} INTERFACE cxx_std_17)
+  target_compile_definitions(${target} PRIVATE CVAPI_EXPORTS)
+  # Without a build type, CMake does not optimise. The type is a parent project's to choose, so it is left as it is.
+  target_compile_options(${target} PRIVATE "$<$<STREQUAL:$<CONFIG>,>:-O3>")
+endfunction()

@@ -1,4 +1,14 @@
-# Sets OCLREG_OPENCV_HAS_OPENCL, and says so if the OpenCV that was found cannot use OpenCL.
+# Checks that the OpenCV that was found will do, and sets OCLREG_OPENCV_HAS_OPENCL.
+foreach(module core imgproc)
+  if(NOT TARGET opencv_${module})
+    message(FATAL_ERROR "OpenCV's ${module} library was not found: install libopencv-${module}-dev or set OpenCV_DIR")
+  endif()
+endforeach()
+if(OpenCV_VERSION VERSION_LESS 4.6)
+  message(FATAL_ERROR "oclreg needs OpenCV 4.6 or later, as in Debian 12 and Ubuntu 24.04, but found "
+                      "${OpenCV_VERSION}. Set OpenCV_DIR to a newer one.")
+endif()
+
 # The Khronos headers are needed either way; the OpenCL library is not, because OpenCV loads it at run time.
 find_path(OCLREG_OPENCL_HEADERS CL/cl.h)
 if(NOT OCLREG_OPENCL_HEADERS)
