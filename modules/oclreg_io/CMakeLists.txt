@@ -13,15 +13,16 @@ else()
 endif()
 find_path(OCLREG_json_HEADERS nlohmann/json.hpp ${required})
 find_path(OCLREG_toml_HEADERS toml++/toml.h ${required})
-set(includes "${OCLREG_json_HEADERS}" "${OCLREG_toml_HEADERS}")
-set(needed OCLREG_json_HEADERS OCLREG_toml_HEADERS)
+find_path(OCLREG_nifti2_HEADERS nifti2.h PATH_SUFFIXES nifti ${required})
+set(includes "${OCLREG_json_HEADERS}" "${OCLREG_toml_HEADERS}" "${OCLREG_nifti2_HEADERS}")
+set(needed OCLREG_json_HEADERS OCLREG_toml_HEADERS OCLREG_nifti2_HEADERS)
 set(libraries "")
-# These are looked up by file: OpenCV's tree redefines the usual variables of zlib, PNG and JPEG, Debian's
-# NIFTIConfig.cmake names files that it does not ship, and libdeflate has no such file before 1.15.
-set(names z png jpeg nifti2 deflate tiff teem)
-set(headers zlib.h png.h jpeglib.h nifti2_io.h libdeflate.h tiffio.h teem/nrrd.h)
+# These are looked up by file: OpenCV's tree redefines the usual variables of zlib, PNG and JPEG, and
+# libdeflate has no CMake package before 1.15.
+set(names z png jpeg deflate tiff teem)
+set(headers zlib.h png.h jpeglib.h libdeflate.h tiffio.h teem/nrrd.h)
 foreach(name header IN ZIP_LISTS names headers)
-  find_path(OCLREG_${name}_HEADERS ${header} PATH_SUFFIXES nifti ${required})
+  find_path(OCLREG_${name}_HEADERS ${header} ${required})
   find_library(OCLREG_${name}_LIBRARY ${name} ${required})
   list(APPEND includes "${OCLREG_${name}_HEADERS}")
   list(APPEND libraries "${OCLREG_${name}_LIBRARY}")
@@ -66,7 +67,7 @@ if(OCLREG_WITH_IMGCODECS AND (TARGET opencv_imgcodecs OR HAVE_opencv_imgcodecs))
   endif()
 endif()
 
-# Debian's GDCMConfig.cmake, too, names files that other packages ship.
+# Debian's GDCMConfig.cmake names files that other packages ship.
 find_path(OCLREG_gdcm_HEADERS gdcmImageReader.h PATH_SUFFIXES gdcm-3.0 gdcm-3.1 gdcm-3.2)
 set(gdcm_libraries "")
 foreach(name gdcmMSFF gdcmDSED gdcmCommon)

@@ -3,9 +3,11 @@
 #include "opencv2/oclreg/image.hpp"
 
 #include <array>
-#include <nifti2_io.h>
+#include <nifti1.h>
+#include <nifti2.h>
 
-// What the NIfTI reader and writer share.
+// What the NIfTI reader and writer share. Only the format's definitions come from nifticlib. Its library exports the
+// same names as ITK's, for other structs, so a program that loaded both would break.
 namespace cv::oclreg::detail {
 
 struct NiftiType {
@@ -35,10 +37,14 @@ inline Matx44d flipRasLps(const Matx44d& indexToWorld) {
     return Matx44d::diag({-1, -1, 1, 1}) * indexToWorld;
 }
 
+inline Matx33d unitAxes(const Matx44d& indexToWorld) {
+    const Matx33d axes = indexToWorld.get_minor<3, 3>(0, 0);
+    return axes * Matx33d::diag({1 / norm(axes.col(0)), 1 / norm(axes.col(1)), 1 / norm(axes.col(2))});
+}
+
 /// Whether the columns are at right angles, within ITK's tolerance.
 inline bool isUnsheared(const Matx44d& indexToWorld) {
-    Matx33d axes = indexToWorld.get_minor<3, 3>(0, 0);
-    axes = axes * Matx33d::diag({1 / norm(axes.col(0)), 1 / norm(axes.col(1)), 1 / norm(axes.col(2))});
+    const Matx33d axes = unitAxes(indexToWorld);
     return checkRange(axes) && norm(axes * axes.t() - Matx33d::eye(), NORM_INF) <= 1e-4;
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <opencv2/core/quaternion.hpp>
 
 namespace cv::oclreg::detail {
 
@@ -34,14 +35,17 @@ void setOrientation(Header& header, const Geometry& geometry) {
     }
     if (!isUnsheared(matrix))
         return;
-    nifti_dmat44 form;
-    std::memcpy(form.m, matrix.val, sizeof form.m);
-    double b = 0, c = 0, d = 0, handedness = 1;
-    nifti_dmat44_to_quatern(form, &b, &c, &d, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, &handedness);
+    // The quaternion is a rotation, so a mirrored grid has its third axis turned round.
+    Matx33d turn = unitAxes(matrix);
+    const double handedness = determinant(turn) < 0 ? -1 : 1;
+    turn = turn * Matx33d::diag({1, 1, handedness});
+    Quatd quaternion = Quatd::createFromRotMat(turn).normalize();
+    if (quaternion.w < 0)
+        quaternion = -quaternion;
     header.qform_code = NIFTI_XFORM_SCANNER_ANAT;
-    assign(header.quatern_b, b);
-    assign(header.quatern_c, c);
-    assign(header.quatern_d, d);
+    assign(header.quatern_b, quaternion.x);
+    assign(header.quatern_c, quaternion.y);
+    assign(header.quatern_d, quaternion.z);
     assign(header.pixdim[0], handedness);
     header.qoffset_x = header.srow_x[3];
     header.qoffset_y = header.srow_y[3];

@@ -4,13 +4,19 @@
 #include "../file/compression.hpp"
 #include "../file/text.hpp"
 
+#include <algorithm>
 #include <climits>
 #include <cmath>
-#include <nifti2_io.h>
 
 namespace cv::oclreg::detail {
 
 namespace {
+
+template <size_t size>
+void swapBytes(uchar* values, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += size)
+        std::reverse(values + at, values + at + size);
+}
 
 /// Weaves the planes together a chunk at a time, so that the pixels are passed over once.
 /// `fetch(offset, count)` gives bytes of the planes.
@@ -80,7 +86,7 @@ Image readPixels(const RawImage& raw, const std::string& header) {
         file.read(raw.offset, bytes, pixels);
     }
     if (raw.swapped && size > 1)
-        nifti_swap_Nbytes(static_cast<int64_t>(bytes / size), static_cast<int>(size), pixels);
+        (size == 2 ? swapBytes<2> : size == 4 ? swapBytes<4> : swapBytes<8>)(pixels, bytes);
     return image;
 }
 
@@ -154,7 +160,7 @@ size_t valuesPerChannel(const Image& image) {
 }
 
 bool hostIsBigEndian() {
-    return nifti_short_order() != 1;
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
 }
 
 } // namespace cv::oclreg::detail
