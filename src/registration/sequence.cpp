@@ -1,6 +1,7 @@
 // The order of the stages.
 #include "registration/sequence.hpp"
 
+#include "registration/blanks.hpp"
 #include "registration/preparation.hpp"
 #include "registration/stages.hpp"
 #include "registration/verdict.hpp"
@@ -112,6 +113,7 @@ void runStages(const Engine& engine, const Image& fixed, const Image& moving, co
     Vec2d range = jacobianRange(result.transform, job.grid);
     if (deforms)
         stage(nameOf(options.transform), 1, [&](StageReport& report) {
+            leaveOutBlanks(job, pose);
             const Deformation deformation = fitDeformation(job, pose, report);
             result.transform = Transform::compose({deformation.transform, result.transform});
             range = range[0] * deformation.jacobianRange;

@@ -47,6 +47,30 @@ TEST_P(RegisterDeformable, EveryMetricAndPresetRecoversAWarp) {
     }
 }
 
+TEST_P(RegisterDeformable, DoesNotStretchAStrippedImageOverTheOthersShell) {
+    const Phantom phantom(2);
+    const Geometry grid = gridAround({}, Geometry(Size(161, 145)), Vec3d::all(1));
+    const auto radiusOf = [](const Vec3d& x) { return cv::norm(x.mul({1 / 52.0, 1 / 44.0, 0})); };
+    const Image whole = drawFunction(grid, [&](const Vec3d& x) {
+        const double shell = std::sin(CV_PI * std::clamp((radiusOf(x) - 1) / 0.4, 0.0, 1.0));
+        return phantom(x) + shell * (1.2 + 0.2 * std::sin(x[0] / 3) * std::sin(x[1] / 4));
+    });
+    const Image stripped = phantom.draw(grid, sineWarp(2));
+    const RegistrationOptions options = optionsFor(TransformKind::Deformable);
+    const Transform forth = succeed(whole, stripped, options), back = succeed(stripped, whole, options);
+    // A smooth outline fixes only the distance from the middle.
+    constexpr int count = 24;
+    Vec2d errors;
+    for (int k = 0; k < count; ++k) {
+        const Vec3d rim(49 * std::cos(CV_2PI * k / count), 41 * std::sin(CV_2PI * k / count), 0);
+        const Vec3d there = sineWarp(2)(forth.map(rim));
+        errors[0] += std::abs(radiusOf(there) - radiusOf(rim)) / count;
+        errors[1] += std::abs(radiusOf(back.map(rim)) - radiusOf(sineWarp(2)(rim))) / count;
+    }
+    EXPECT_LT(errors[0], 0.012);
+    EXPECT_LT(errors[1], 0.012);
+}
+
 TEST_P(RegisterDeformable, FollowsATornPieceFurtherThanAGradientReaches) {
     // Fine grain vanishes from coarse levels, and on fine ones the piece is many grains away.
     Mat grain(256, 256, CV_32F), fine, coarse;
