@@ -5,6 +5,7 @@
 #include "compute/program.hpp"
 #include "opencv2/oclreg/image.hpp"
 
+#include <future>
 #include <string>
 
 namespace cv::oclreg::detail {
@@ -54,6 +55,9 @@ public:
     virtual void write(const Mat& bytes, const Buffer& to) const = 0;
     virtual void read(const Buffer& from, const Mat& bytes) const = 0;
     virtual void finish() const = 0;
+
+    /// Starts to compile a program that has no variants, if the device gains by that.
+    virtual std::future<void> compileAhead(const Program&, int /*dims*/) const { return {}; }
 
     /// The number of partial sums that a reduction leaves for each member of the batch.
     virtual int parts(const Grid& grid) const = 0;

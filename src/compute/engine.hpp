@@ -96,6 +96,11 @@ public:
     /// How many sets of sums STORE_SUMS leaves for a grid, for a later kernel that adds them itself.
     int parts(const Grid& grid) const { return backend_->parts(grid) * grid.batch; }
 
+    /// Compiles in the background a program that the job will need. The result waits for that when it is destroyed.
+    std::future<void> compileAhead(const Program& program, int dims) const {
+        return backend_->compileAhead(program, dims);
+    }
+
     /// Waits for all that was launched.
     void finish() const { backend_->finish(); }
 

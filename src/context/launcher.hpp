@@ -4,6 +4,7 @@
 #include "opencv2/oclreg/context.hpp"
 
 #include <array>
+#include <future>
 #include <memory>
 #include <string>
 
@@ -15,6 +16,11 @@ CV_EXPORTS size_t launchCount();
 /// The most bytes that owned buffers have taken on any one device, at any allocation since the last reset.
 CV_EXPORTS size_t peakDeviceBytes();
 CV_EXPORTS void resetPeakDeviceBytes();
+
+/// Builds a Launcher's program on a thread of its own, the first time that it is asked for. If that fails, the Launcher
+/// tries again and reports why.
+CV_EXPORTS std::future<void> buildAhead(const ocl::OpenCLExecutionContext& context, const char* programName,
+                                        const char* source, const std::string& options);
 
 /// One kernel in one execution context, with arguments by position. Not for two threads at once.
 class CV_EXPORTS Launcher {

@@ -1,8 +1,10 @@
 #include "context/programs.hpp"
 
 #include "context/binary_cache.hpp"
+#include "context/launcher.hpp"
 #include "context/queues.hpp"
 
+#include <atomic>
 #include <string_view>
 #include <tuple>
 
@@ -62,9 +64,17 @@ Handle<cl_program> build(const ExecutionContext& context, const ProgramText& tex
 
 struct BuiltProgram {
     std::mutex mutex; ///< One for each program, so that several can be built at once.
+    std::atomic<bool> requested{false};
     Handle<cl_program> program;
     std::map<std::string, KernelPool, std::less<>> kernels;
 };
+
+std::unique_lock<std::mutex> lockBuilt(BuiltProgram& built, const ExecutionContext& context, const ProgramText& text) {
+    std::unique_lock lock(built.mutex);
+    if (!built.program)
+        built.program = build(context, text);
+    return lock;
+}
 
 class ProgramCache : public ocl::Context::UserContext {
 public:
@@ -110,13 +120,22 @@ void KernelPool::giveBack(Handle<cl_kernel> kernel) {
     idle_.push_back(std::move(kernel));
 }
 
+std::future<void> buildAhead(const ExecutionContext& context, const char* programName, const char* source,
+                             const std::string& options) {
+    BuiltProgram& built =
+        stateOf<ProgramCache>(context)->entry(deviceOf(context), {programName, source, options, true});
+    if (built.requested.exchange(true))
+        return {};
+    return std::async(std::launch::async, [=, &built] {
+        lockBuilt(built, context, {programName, source, options, true});
+    });
+}
+
 KernelPool& findKernel(const ExecutionContext& context, const ProgramText& text, const char* kernelName) {
     if (context.empty())
         CV_Error_(Error::OpenCLInitError, ("kernel '%s' needs an OpenCL context, but has none", kernelName));
     BuiltProgram& built = stateOf<ProgramCache>(context)->entry(deviceOf(context), text);
-    const std::lock_guard lock(built.mutex);
-    if (!built.program)
-        built.program = build(context, text);
+    const auto lock = lockBuilt(built, context, text);
     const auto found = built.kernels.find(kernelName);
     if (found != built.kernels.end())
         return found->second;

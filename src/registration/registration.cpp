@@ -1,4 +1,5 @@
 #include "image/arrays.hpp"
+#include "registration/compile_ahead.hpp"
 #include "registration/memory.hpp"
 #include "registration/sequence.hpp"
 #include "registration/validation.hpp"
@@ -61,6 +62,7 @@ RegistrationResult registerImages(const Image& fixed, const Image& moving, const
     validate(fixed, moving, options);
     const Engine engine = Engine::select(options.device, {fixed, moving, options.fixedMask, options.movingMask},
                                          coreSeconds(fixed.geometry(), moving.geometry(), options.transform));
+    const auto builds = compileAhead(engine, fixed.geometry().dims, options.transform);
     RegistrationResult result;
     result.fixed = fixed;
     result.moving = moving;

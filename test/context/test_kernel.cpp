@@ -66,6 +66,21 @@ TEST_F(ContextKernel, StaysInItsContextAndRefusesOthers) {
     EXPECT_TRUE(refuses([&] { launcher.setBuffer(0, m, true); }, "kernel 'increment'"));
 }
 
+TEST_F(ContextKernel, BuildsAheadOnceAndLeavesErrorsToTheLauncher) {
+    static const char broken[] = "kernel void f() { misspelt = 1; }";
+    detail::buildAhead(a, "test", broken, "").wait();
+    EXPECT_CV_ERROR(detail::Launcher(a, "test", broken, "", "f"), "misspelt");
+
+    const std::future<void> first = detail::buildAhead(a, "test", incrementSource, "");
+    EXPECT_TRUE(first.valid());
+    EXPECT_FALSE(detail::buildAhead(a, "test", incrementSource, "").valid());
+    detail::Launcher launcher(a, "test", incrementSource, "", "increment");
+    const UMat m = clone(floats(), a);
+    launcher.setBuffer(0, m, true);
+    launcher.run({m.total(), 1, 1}, {});
+    EXPECT_TRUE(holds(m, floats() + 1));
+}
+
 TEST_F(ContextKernel, BuildErrorsShowTheLogAndTheKernels) {
     EXPECT_CV_ERROR(Kernel("kernel void f() { misspelt = 1; }", "f", "", a), "misspelt");
     EXPECT_CV_ERROR(Kernel(incrementSource, "decrement", "", a), "its kernels are: increment");

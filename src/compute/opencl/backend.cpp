@@ -10,6 +10,10 @@ namespace {
 
 using Shape = std::array<size_t, 3>;
 
+std::string optionsFor(int dims) {
+    return "-w -cl-denorms-are-zero -D DIM=" + std::to_string(dims);
+}
+
 class OpenclBackend final : public Backend {
 public:
     explicit OpenclBackend(const ocl::OpenCLExecutionContext& context)
@@ -27,6 +31,13 @@ public:
     }
     void finish() const override { ocl::Queue(context_.getQueue()).finish(); }
 
+    /// Drivers for CPUs do most of their compiling at the first launch.
+    std::future<void> compileAhead(const Program& program, int dims) const override {
+        if (context_.getDevice().type() != ocl::Device::TYPE_GPU)
+            return {};
+        return buildAhead(context_, program.name, program.source, optionsFor(dims));
+    }
+
     /// Enough groups to fill the device, but few, since the host adds their sums.
     int parts(const Grid& grid) const override {
         const size_t voxels = static_cast<size_t>(grid.size[0]) * grid.size[1] * grid.size[2];
@@ -36,7 +47,7 @@ public:
 
     void run(Schedule schedule, const KernelId& kernel, const Grid& grid, const Argument* arguments,
              size_t count) const override {
-        std::string options = "-w -cl-denorms-are-zero -D DIM=" + std::to_string(kernel.dims);
+        std::string options = optionsFor(kernel.dims);
         for (size_t k = 0; k < count; ++k)
             if (arguments[k].variant != nullptr)
                 options.append(" -D VARIANT_")
