@@ -16,7 +16,7 @@ COSINES = np.reshape(GRID.GetDirection(), (3, 3)).T[:2].ravel()
 
 @pytest.fixture(autouse=True)
 def gdcm(programs):
-    if not (programs / "../lib/libopencv_oclreg_gdcm.so").exists():
+    if not (programs / "../lib/oclreg-read-dicom").exists():
         pytest.skip("built without GDCM")
 
 
@@ -180,6 +180,22 @@ def test_corruption_that_would_abort_gdcm_is_named(oclreg, good, bad):
     whole = dicom.ct_image(STORED[0], {0x00081140: ("SQ", [{0x00081155: ("UI", "2.25.3")}])})
     Path("a.dcm").write_bytes(whole.replace(good, bad, 1))
     assert "is corrupt" in oclreg("info", "a.dcm", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "fault", [{0x00200032: ("LO", "1\\2\\3")}, {0x00281053: ("US", 7)}, {0x00280004: ("CS", "PALETTE COLOR")}]
+)
+def test_a_slice_on_which_gdcm_aborts_is_an_error(oclreg, fault):
+    said = oclreg("info", write_series(lambda z: fault if z == 4 else {}), status=1).stderr
+    assert said.startswith("oclreg: série 1: IM3: ")
+    assert said.count("\n") == 1
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_long_series_is_shared_among_decoders(oclreg, threads):
+    pixels = np.random.default_rng(0).integers(0, 3000, (530, 2, 3)).astype("int16")
+    oclreg("convert", write_series(pixels=pixels), "out.mha", "--threads", threads)
+    np.testing.assert_array_equal(ph.pixels_of("out.mha"), pixels - 1024)
 
 
 def test_a_series_is_registered_and_never_written(oclreg):

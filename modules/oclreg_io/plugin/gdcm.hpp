@@ -1,18 +1,27 @@
+// What the program `oclreg-read-dicom FILE...` writes to its standard output.
+//
+// GDCM aborts or crashes on some corrupt files, so it runs in a process of its own. That process first writes
+// `dicomGreeting`. For each file it then writes a DicomReply, followed by the text of an error, or by a DicomPlane for
+// each frame and then the pixels of all frames.
 #pragma once
 
-#include <opencv2/core.hpp>
+#include <array>
+#include <cstddef>
 
 namespace cv::oclreg::detail {
 
-/// One plane of a DICOM file, with its values as they are stored.
-struct DicomSlice {
-    Mat pixels;
-    Vec3d position, alongRow, alongColumn, spacing;
-    double slope = 1, intercept = 0;
+constexpr char dicomGreeting = '1'; ///< The version of this layout.
+
+struct DicomReply {
+    size_t errorBytes;
+    int frames, rows, columns, channels;
+    int valueBytes, isSigned;
+};
+
+/// Where a frame lies, and how its stored values are rescaled.
+struct DicomPlane {
+    std::array<double, 3> position, alongRow, alongColumn, spacing;
+    double slope, intercept;
 };
 
 } // namespace cv::oclreg::detail
-
-// Loading GDCM takes twice as long as starting the command, so it sits behind a library of its own.
-extern "C" __attribute__((visibility("default"))) void
-oclregReadDicom(const std::string& path, std::vector<cv::oclreg::detail::DicomSlice>& slices);

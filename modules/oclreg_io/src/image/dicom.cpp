@@ -1,12 +1,12 @@
 // Turns the slices of a DICOM series into a volume.
-#include "../../plugin/gdcm.hpp"
-#include "../file/plugin.hpp"
 #include "../file/text.hpp"
+#include "dicom_decoder.hpp"
 #include "dicom_scan.hpp"
 #include "formats.hpp"
 #include "opencv2/oclreg_io/images.hpp"
 
 #include <algorithm>
+#include <future>
 #include <map>
 
 namespace cv::oclreg::detail {
@@ -14,10 +14,6 @@ namespace cv::oclreg::detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct NamedSlice : DicomSlice {
-    std::string name;
-};
 
 /// Runs `work` on a file of the input `path`, and names it in any error unless it is that input.
 template <typename Work>
@@ -51,25 +47,42 @@ std::vector<fs::path> seriesFiles(const std::string& path) {
     return series.begin()->second.second;
 }
 
-std::vector<NamedSlice> readSlices(const std::string& path) {
-    const std::vector<fs::path> files = seriesFiles(path);
-    const auto read = pluginFunction<decltype(oclregReadDicom)>("libopencv_oclreg_gdcm.so", "oclregReadDicom",
-                                                                "DICOM needs a build with GDCM");
-    std::vector<NamedSlice> slices;
+/// `files` belong to the input `path`.
+std::vector<DicomSlice> decodeFiles(const std::vector<fs::path>& files, const std::string& path) {
+    DicomDecoder decoder(files);
+    std::vector<DicomSlice> slices;
     for (const fs::path& file : files) {
         std::vector<DicomSlice> frames;
-        onDicomFile(file, path, [&] { read(file.string(), frames); });
+        onDicomFile(file, path, [&] { frames = decoder.next(); });
         for (size_t frame = 0; frame < frames.size(); ++frame)
-            slices.push_back(
-                {frames[frame], file.filename().string() + (frames.size() > 1 ? format(" frame %zu", frame + 1) : "")});
+            frames[frame].name = file.filename().string() + (frames.size() > 1 ? format(" frame %zu", frame + 1) : "");
+        slices.insert(slices.end(), frames.begin(), frames.end());
     }
     return slices;
 }
 
-void requireAlike(const std::vector<NamedSlice>& slices) {
+/// Each thread has a decoder for its share of the files.
+std::vector<DicomSlice> readSlices(const std::string& path) {
+    constexpr int leastShare = 16, greatestShare = 512; // A start costs some files' time, and a command line is finite.
+    const std::vector<fs::path> files = seriesFiles(path);
+    const int count = static_cast<int>(files.size());
+    const int share = std::clamp(divUp(count, std::max(getNumThreads(), 1)), leastShare, greatestShare);
+    std::vector<std::future<std::vector<DicomSlice>>> shares;
+    for (int first = 0; first < count; first += share)
+        shares.push_back(std::async(
+            first > 0 && first / share < getNumThreads() ? std::launch::async : std::launch::deferred, decodeFiles,
+            std::vector(files.begin() + first, files.begin() + std::min(first + share, count)), path));
+    std::vector<DicomSlice> slices;
+    for (auto& each : shares)
+        for (DicomSlice& slice : each.get())
+            slices.push_back(std::move(slice));
+    return slices;
+}
+
+void requireAlike(const std::vector<DicomSlice>& slices) {
     constexpr double tolerance = 1e-3;
-    const NamedSlice& first = slices[0];
-    for (const NamedSlice& slice : slices) {
+    const DicomSlice& first = slices[0];
+    for (const DicomSlice& slice : slices) {
         const Vec3d stretch = slice.spacing - first.spacing;
         const char* difference = nullptr;
         if (!checkRange(slice.position) || !std::isfinite(slice.slope + slice.intercept))
@@ -86,7 +99,7 @@ void requireAlike(const std::vector<NamedSlice>& slices) {
 }
 
 /// The one step that leads from each of the sorted slices to the next.
-Vec3d evenStep(const std::vector<NamedSlice>& slices, const Vec3d& normal) {
+Vec3d evenStep(const std::vector<DicomSlice>& slices, const Vec3d& normal) {
     constexpr double samePlace = 1e-4, tolerance = 0.1; // Scanners round positions, some to 0.1 mm.
     const Vec3d step = (slices.back().position - slices[0].position) / static_cast<double>(slices.size() - 1);
     const auto gap = [&](size_t i) { return normal.dot(slices[i].position - slices[i - 1].position); };
@@ -107,14 +120,14 @@ Vec3d evenStep(const std::vector<NamedSlice>& slices, const Vec3d& normal) {
 }
 
 /// Sorts the slices along their normal. A tilted gantry gives a sheared grid, which puts every voxel in its true place.
-Geometry stackSlices(std::vector<NamedSlice>& slices) {
+Geometry stackSlices(std::vector<DicomSlice>& slices) {
     const Vec3d x = normalize(slices[0].alongRow), y = normalize(slices[0].alongColumn), normal = normalize(x.cross(y));
-    if (!checkRange(normal))
-        fail("its orientation is not a number");
-    std::stable_sort(slices.begin(), slices.end(), [&](const NamedSlice& a, const NamedSlice& b) {
+    if (!(norm(normal) > 0))
+        fail("its orientation does not give two directions");
+    std::stable_sort(slices.begin(), slices.end(), [&](const DicomSlice& a, const DicomSlice& b) {
         return normal.dot(a.position) < normal.dot(b.position);
     });
-    const NamedSlice& first = slices[0];
+    const DicomSlice& first = slices[0];
     const double thickness = first.spacing[2] == 0 ? 1 : std::abs(first.spacing[2]);
     Vec3d step = slices.size() > 1 ? evenStep(slices, normal) : normal * thickness;
     constexpr double rounding = 0.1; // Of a pixel, over the whole stack.
@@ -130,11 +143,11 @@ Geometry stackSlices(std::vector<NamedSlice>& slices) {
 }
 
 /// The stored type if nothing is rescaled, else the first of int16, int32 and float32 that holds the values.
-int rescaledDepth(const std::vector<NamedSlice>& slices) {
+int rescaledDepth(const std::vector<DicomSlice>& slices) {
     if (std::all_of(slices.begin(), slices.end(), [](auto& s) { return s.slope == 1 && s.intercept == 0; }))
         return slices[0].pixels.depth();
     int depth = CV_16S;
-    for (const NamedSlice& slice : slices) {
+    for (const DicomSlice& slice : slices) {
         double low = 0, high = 0;
         minMaxIdx(slice.pixels.reshape(1), &low, &high);
         for (const double value : {low * slice.slope + slice.intercept, high * slice.slope + slice.intercept}) {
@@ -150,7 +163,7 @@ int rescaledDepth(const std::vector<NamedSlice>& slices) {
 } // namespace
 
 Image readDicom(const std::string& path) {
-    std::vector<NamedSlice> slices = readSlices(path);
+    std::vector<DicomSlice> slices = readSlices(path);
     requireAlike(slices);
     const Geometry grid = stackSlices(slices);
     Image image(grid, pixelTypeOf(rescaledDepth(slices)), slices[0].pixels.channels());
