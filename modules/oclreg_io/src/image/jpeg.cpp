@@ -44,11 +44,18 @@ struct Codec : Struct {
 
 Mat decodeJpeg(const std::string& bytes) {
     Codec<jpeg_decompress_struct> codec;
-    Mat pixels;
-    codec.errors.run("the JPEG data is truncated or not valid", [&] {
+    constexpr const char* fault = "the JPEG data is truncated or not valid";
+    codec.errors.run(fault, [&] {
         jpeg_create_decompress(&codec);
         jpeg_mem_src(&codec, reinterpret_cast<const uchar*>(bytes.data()), bytes.size());
         jpeg_read_header(&codec, TRUE);
+    });
+    constexpr size_t mostPixelsInAByte = 2048; // Each 8 x 8 block takes a bit, and may be subsampled by 2 each way.
+    if (size_t{codec.image_width} * codec.image_height / mostPixelsInAByte > bytes.size())
+        fail(format("the file is truncated: its %zu bytes cannot hold the %u x %u pixels that its header needs",
+                    bytes.size(), codec.image_width, codec.image_height));
+    Mat pixels;
+    codec.errors.run(fault, [&] {
         if (codec.num_components != 1)
             codec.out_color_space = JCS_RGB;
         jpeg_start_decompress(&codec);
