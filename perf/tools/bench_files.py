@@ -13,6 +13,7 @@ import numpy as np
 import SimpleITK as sitk
 
 TEMPLATES = Path("/usr/share/mricron/templates")
+ATLAS = "HarvardOxford-cort-maxprob-thr0-1mm.nii.gz"
 REPEATS = 5
 
 
@@ -25,12 +26,17 @@ def resampled(name: str, interpolator: int) -> np.ndarray:
 def volumes() -> Iterator[tuple[str, np.ndarray]]:
     head = resampled("ch2.nii.gz", sitk.sitkLinear)
     labels = resampled("aal.nii.gz", sitk.sitkNearestNeighbor)
+    brain = resampled("ch2bet.nii.gz", sitk.sitkNearestNeighbor)
     yield "head, uint8", head.astype("uint8")
     yield "head with noise, int16", (8 * head + np.random.default_rng(0).normal(0, 8, head.shape)).astype("int16")
     yield "head, float32", head
-    yield "masked brain, float32", resampled("ch2bet.nii.gz", sitk.sitkNearestNeighbor)
+    yield "masked brain, float32", brain
     yield "labels, uint8", labels.astype("uint8")
     yield "labels, int16", labels.astype("int16")
+    yield "labels, float32", labels
+    yield "cortical atlas, int16", resampled(ATLAS, sitk.sitkNearestNeighbor).astype("int16")
+    yield "tissue classes, uint8", np.digitize(resampled("ch2bet.nii.gz", sitk.sitkLinear), [1, 60, 98]).astype("uint8")
+    yield "mask, uint8", (brain > 0).astype("uint8")
 
 
 def clocks() -> np.ndarray:

@@ -162,9 +162,9 @@ def test_a_long_stream_is_one_stream_on_any_number_of_threads(oclreg, name, mark
     np.testing.assert_array_equal(ph.pixels_of(name), values)
 
 
-@pytest.mark.parametrize("levels", [6, 4000], ids=["labels", "scan"])
-def test_compression_is_within_a_tenth_of_simpleitks(oclreg, levels):
-    values = np.kron(levels * ph.texture((48, 64, 64)), np.ones((1, 2, 2))).astype("int16")
+@pytest.mark.parametrize(("levels", "dtype"), [(2.5, "uint8"), (6, "int16"), (12, "float32"), (4000, "int16")])
+def test_compression_is_within_a_tenth_of_simpleitks(oclreg, levels, dtype):
+    values = np.floor(np.kron(levels * ph.texture((48, 64, 64)), np.ones((1, 2, 2)))).astype(dtype)
     oclreg("convert", ph.save("theirs.nii.gz", sitk.GetImageFromArray(values)), "ours.nii.gz")
     assert Path("ours.nii.gz").stat().st_size < 1.1 * Path("theirs.nii.gz").stat().st_size
     np.testing.assert_array_equal(np.asarray(nibabel.load("ours.nii.gz").dataobj).T, values)

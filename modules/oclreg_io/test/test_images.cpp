@@ -60,6 +60,28 @@ TEST(ImageFiles, LongStreamsAreJoinedFromParts) {
         expectRoundTrip(image, name, true);
 }
 
+/// Runs of `values` values, of which low ones are far more common. Half of the runs are copied from the row above.
+Image randomRuns(RNG& rng, PixelType type, int longestRun, int values) {
+    Image image = randomImage(Geometry(Size(rng.uniform(1, 700), rng.uniform(1, 150))), type);
+    const Mat pixels = image.mat(Access::ReadWrite), palette = pixels.clone();
+    const size_t size = pixels.elemSize(), count = pixels.total(), row = pixels.cols;
+    for (size_t at = 0; at < count;) {
+        const size_t value = static_cast<size_t>(values * std::pow(rng.uniform(0.0, 1.0), 6)) % count;
+        const bool copied = at >= row && rng.uniform(0, 2) == 0;
+        for (const size_t end = std::min(count, at + 1 + rng.uniform(0, longestRun)); at < end; ++at)
+            std::memcpy(pixels.data + at * size, copied ? pixels.data + (at - row) * size : palette.data + value * size, size);
+    }
+    return image;
+}
+
+TEST(ImageFiles, RunsOfAnyLengthSurviveCompression) {
+    RNG rng(3);
+    for (const PixelType type : {PixelType::UInt8, PixelType::Int16, PixelType::Float32, PixelType::UInt64})
+        for (const int longestRun : {12, 60, 700, 100000})
+            for (const int values : {1, 2, 3000})
+                expectRoundTrip(randomRuns(rng, type, longestRun, values), values == 2 ? "a.mha" : "a.nii.gz", true);
+}
+
 TEST(ImageFiles, HalfFloatsAreWrittenAsFloats) {
     const Scratch scratch;
     Mat half;
@@ -118,6 +140,11 @@ TEST(ImageFiles, ContradictoryHeadersAreNamed) {
     EXPECT_CV_ERROR(read("<html>Not found</html>"), "NIfTI header");
     EXPECT_CV_ERROR(readImage(scratch / "none.nii"), "none.nii: cannot be read");
     EXPECT_CV_ERROR(readImage(scratch.write("a.xyz", "1")), "supported image format");
+
+    writeImage(scratch / "a.jpg", randomImage(Geometry(Size(8, 8)), PixelType::UInt8));
+    const std::string jpeg = scratch.read("a.jpg");
+    EXPECT_CV_ERROR(readImage(scratch.write("a.jpg", patched(jpeg, jpeg.find("\xFF\xC0") + 5, 0xF0F0F0F0))),
+                    "cannot hold the 61680 x 61680 pixels");
 
     const std::string header = "NDims = 2\nElementType = MET_UCHAR\nDimSize = 2 ";
     EXPECT_CV_ERROR(readImage(scratch.write("a.mhd", header + "2\nElementDataFile = gone.raw\n")), "gone.raw");

@@ -1,6 +1,8 @@
 // The writing half of compression.hpp.
 #include "compression.hpp"
 
+#include "deflate_runs.hpp"
+
 #include <libdeflate.h>
 #include <zlib.h>
 
@@ -8,22 +10,20 @@ namespace cv::oclreg::detail {
 
 namespace {
 
-template <typename Compress>
-std::string deflateWith(Compress compress, std::string_view bytes, int level) {
+std::string deflateAtLevel(std::string_view bytes, int level) {
     const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
         libdeflate_alloc_compressor(level), libdeflate_free_compressor);
     CV_Assert(compressor);
-    Bytes buffer(libdeflate_gzip_compress_bound(compressor.get(), bytes.size()));
-    const size_t size = compress(compressor.get(), bytes.data(), bytes.size(), buffer.data(), buffer.size());
+    Bytes buffer(libdeflate_deflate_compress_bound(compressor.get(), bytes.size()));
+    const size_t size =
+        libdeflate_deflate_compress(compressor.get(), bytes.data(), bytes.size(), buffer.data(), buffer.size());
     return {reinterpret_cast<const char*>(buffer.data()), size};
 }
 
-/// On scans, level 1 is twice as fast as level 6 and within 2% of its size. On labels and masked images it is 20 to 70%
-/// larger and hardly faster. A sample of every chunk tells which kind this is.
-int chooseLevel(const std::vector<Run>& chunks) {
-    constexpr int fast = 1, middling = 5, thorough = 6;
+/// Pieces from scattered places in chunks all through the content.
+std::string sampleOf(const std::vector<Run>& chunks) {
     constexpr size_t pieces = 32, pieceBytes = 8192;
-    constexpr double tolerance = 1.04, goldenRatio = 0.618034;
+    constexpr double goldenRatio = 0.618034;
     std::string sample, scratch;
     for (size_t i = 0; i < chunks.size(); i += 1 + chunks.size() / pieces) {
         const std::string_view bytes = chunks[i].bytes(scratch);
@@ -31,21 +31,44 @@ int chooseLevel(const std::vector<Run>& chunks) {
         const size_t room = bytes.size() - std::min(bytes.size(), pieceBytes);
         sample += bytes.substr(static_cast<size_t>(place * static_cast<double>(room)) & ~size_t{7}, pieceBytes);
     }
-    const auto size = [&](int level) {
-        return static_cast<double>(deflateWith(libdeflate_deflate_compress, sample, level).size());
-    };
+    return sample;
+}
+
+/// On scans, level 1 is twice as fast as level 6 and within 2% of its size. On masked images it may be 20% larger.
+int chooseLevel(std::string_view sample) {
+    constexpr int fast = 1, middling = 5, thorough = 6;
+    constexpr double tolerance = 1.04;
+    const auto size = [&](int level) { return static_cast<double>(deflateAtLevel(sample, level).size()); };
     const double enough = tolerance * size(thorough);
     return size(fast) <= enough ? fast : size(middling) <= enough ? middling : thorough;
 }
+
+/// Makes raw deflate streams of the parts of one content, on any thread, in the way that suits a sample of it.
+class Deflater {
+public:
+    explicit Deflater(const std::vector<Run>& chunks) : sample_(sampleOf(chunks)), valueSize_(runValueSize(sample_)) {}
+
+    std::string operator()(std::string_view bytes) {
+        if (std::string stream = valueSize_ > 0 ? deflateRuns(bytes, valueSize_) : ""; !stream.empty())
+            return stream;
+        std::call_once(chosen_, [&] { level_ = chooseLevel(sample_); });
+        return deflateAtLevel(bytes, level_);
+    }
+
+private:
+    std::string sample_;
+    int valueSize_, level_ = 0;
+    std::once_flag chosen_;
+};
 
 bool isBlank(std::string_view bytes) {
     return bytes.size() == chunkBytes && bytes[0] == 0 && bytes.substr(1) == bytes.substr(0, chunkBytes - 1);
 }
 
-/// `compress(bytes, level, isLast)` for each chunk, on all cores. Background is compressed only once.
-template <typename Compress>
-std::vector<std::string> deflateChunks(const std::vector<Run>& chunks, const Compress& compress) {
-    const int level = chooseLevel(chunks);
+/// `finish(stream, bytes, isLast)` of each chunk's raw stream, on all cores. Background is compressed only once.
+template <typename Finish>
+std::vector<std::string> deflateChunks(const std::vector<Run>& chunks, const Finish& finish) {
+    Deflater deflater(chunks);
     std::vector<std::string> parts(chunks.size());
     std::once_flag once;
     std::string blank;
@@ -55,8 +78,8 @@ std::vector<std::string> deflateChunks(const std::vector<Run>& chunks, const Com
             const std::string_view bytes = chunks[i].bytes(scratch);
             const bool last = i + 1 == chunks.size(), shared = !last && isBlank(bytes);
             if (shared)
-                std::call_once(once, [&] { blank = compress(bytes, level, false); });
-            parts[i] = shared ? blank : compress(bytes, level, last);
+                std::call_once(once, [&] { blank = finish(deflater(bytes), bytes, false); });
+            parts[i] = shared ? blank : finish(deflater(bytes), bytes, last);
         }
     });
     return parts;
@@ -91,24 +114,15 @@ void appendWord(std::string& bytes, size_t word, bool bigEndian) {
         bytes += static_cast<char>(word >> 8 * (bigEndian ? 3 - i : i));
 }
 
-} // namespace
-
-std::string deflateStream(std::string_view bytes, Wrapper wrapper) {
-    constexpr size_t worthSharing = 8 * chunkBytes; // Joining the parts costs over half as much as compressing them.
+/// Puts a header and the sums of `bytes` round the `parts` of their raw stream.
+std::string wrap(const std::vector<std::string_view>& parts, std::string_view bytes, Wrapper wrapper) {
     const bool gzip = wrapper == Wrapper::Gzip;
-    const std::vector<Run> chunks = inChunks({bytes});
-    if (bytes.size() < worthSharing)
-        return deflateWith(gzip ? libdeflate_gzip_compress : libdeflate_zlib_compress, bytes, chooseLevel(chunks));
-
-    const auto parts = deflateChunks(chunks, [](std::string_view chunk, int level, bool last) {
-        std::string part = deflateWith(libdeflate_deflate_compress, chunk, level);
-        if (!last)
-            leaveOpen(part);
-        return part;
-    });
     std::string stream = gzip ? std::string("\x1F\x8B\x08\0\0\0\0\0\0\xFF", 10) : "\x78\x01";
-    stream.reserve(libdeflate_gzip_compress_bound(nullptr, bytes.size()));
-    for (const std::string& part : parts)
+    size_t size = stream.size() + 2 * sizeof(uint32_t);
+    for (const std::string_view part : parts)
+        size += part.size();
+    stream.reserve(size);
+    for (const std::string_view part : parts)
         stream += part;
     if (gzip)
         appendWord(stream, libdeflate_crc32(0, bytes.data(), bytes.size()), false);
@@ -116,10 +130,24 @@ std::string deflateStream(std::string_view bytes, Wrapper wrapper) {
     return stream;
 }
 
+} // namespace
+
+std::string deflateStream(std::string_view bytes, Wrapper wrapper) {
+    constexpr size_t worthSharing = 8 * chunkBytes; // Joining the parts costs over half as much as compressing them.
+    const std::vector<Run> chunks = inChunks({bytes});
+    if (bytes.size() < worthSharing)
+        return wrap({Deflater(chunks)(bytes)}, bytes, wrapper);
+    const auto parts = deflateChunks(chunks, [](std::string part, std::string_view, bool last) {
+        if (!last)
+            leaveOpen(part);
+        return part;
+    });
+    return wrap({parts.begin(), parts.end()}, bytes, wrapper);
+}
+
 std::vector<std::string> deflateEach(const std::vector<Run>& chunks, Wrapper wrapper) {
-    return deflateChunks(chunks, [&](std::string_view chunk, int level, bool) {
-        return deflateWith(wrapper == Wrapper::Gzip ? libdeflate_gzip_compress : libdeflate_zlib_compress, chunk,
-                           level);
+    return deflateChunks(chunks, [&](const std::string& stream, std::string_view bytes, bool) {
+        return wrap({stream}, bytes, wrapper);
     });
 }
 
