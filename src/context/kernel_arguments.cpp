@@ -191,6 +191,15 @@ Kernel& Kernel::set(const String& argument, const LocalMemory& value) {
     return *this;
 }
 
+Number Kernel::typeOf(const String& argument) const {
+    const std::optional<size_t> index = impl_->find(argument);
+    return index && impl_->arguments[*index].kind == Kind::Value ? impl_->arguments[*index].number : Number();
+}
+
+bool Kernel::writesTo(const String& argument) const {
+    return impl_->arguments[impl_->require(argument, {Kind::Buffer, Kind::Texture}, "an array")].isWritten;
+}
+
 Kernel& Kernel::setNumbers(const String& argument, const void* values, const Number& type) {
     const size_t index = impl_->require(argument, {Kind::Value}, "a number");
     const Number& declared = impl_->arguments[index].number;

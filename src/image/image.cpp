@@ -22,6 +22,13 @@ void requireSameSize(const Geometry& given, const Geometry& ofPixels) {
                  "the geometry is " + describeSize(given) + ", but the pixels are " + describeSize(ofPixels));
 }
 
+std::vector<int> matrixSizesOf(const Image& image) {
+    std::vector<int> sizes = detail::matrixSizes(image.geometry());
+    if (!image.frameAxes().empty())
+        sizes.insert(sizes.begin(), image.frames());
+    return sizes;
+}
+
 } // namespace
 
 Image::Image(InputArray pixels, const Geometry& geometry) {
@@ -59,10 +66,7 @@ Image::Image(const Geometry& geometry, PixelType type, int channels, const std::
     if (frameCount > INT_MAX || bytes > static_cast<double>(PTRDIFF_MAX))
         CV_Error_(Error::StsNoMem, ("an image of %g bytes in %g frames is too large", bytes, frameCount));
 
-    std::vector<int> sizes = detail::matrixSizes(geometry);
-    if (!frameAxes.empty())
-        sizes.insert(sizes.begin(), frames());
-    pixels_ = std::make_shared<detail::Pixels>(sizes, CV_MAKETYPE(storageDepth(type), channels));
+    pixels_ = std::make_shared<detail::Pixels>(matrixSizesOf(*this), CV_MAKETYPE(storageDepth(type), channels));
 }
 
 bool Image::empty() const {
@@ -96,6 +100,15 @@ Image Image::withGeometry(const Geometry& geometry) const {
     requireSameSize(geometry, geometry_);
     Image result = *this;
     result.geometry_ = geometry;
+    return result;
+}
+
+Image Image::withPixels(InputArray pixels) const {
+    if (empty() || detail::sizesOf(pixels) != matrixSizesOf(*this) ||
+        pixels.type() != CV_MAKETYPE(storageDepth(type_), channels_))
+        CV_Error(Error::StsUnmatchedSizes, "the matrix lacks the sizes or the type of this image: " + toString());
+    Image result = *this;
+    result.pixels_ = detail::Pixels::wrap(pixels);
     return result;
 }
 

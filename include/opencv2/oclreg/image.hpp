@@ -80,6 +80,11 @@ public:
 
     /** @brief The same pixels on another grid of the same size. */
     CV_WRAP Image withGeometry(const Geometry& geometry) const;
+    /** @brief An image like this one that wraps @p pixels, which has the sizes and the type of mat().
+
+    Unlike the constructor, it can wrap frames, and the pixel types that OpenCV lacks.
+    */
+    Image withPixels(InputArray pixels) const;
 
     /** @brief The pixels on the host, brought up to date if need be. Ask again after any write elsewhere. */
     CV_WRAP Mat mat(Access access = Access::Read) const;

@@ -123,6 +123,9 @@ public:
         size_t bytes = 0;
         int count = 1;
     };
+    /** For bindings: the type of an argument that is passed by value, and whether an array may be written to. */
+    Number typeOf(const String& argument) const;
+    bool writesTo(const String& argument) const;
     struct Impl;
     //! @endcond
 
