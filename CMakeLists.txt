@@ -25,6 +25,7 @@ project(oclreg VERSION 0.2.0 LANGUAGES CXX
 option(OCLREG_BUILD_IO "Build the file module" ON)
 option(OCLREG_BUILD_COMMAND "Build the oclreg command, if the file module is built" ${PROJECT_IS_TOP_LEVEL})
 option(OCLREG_BUILD_TESTS "Build the tests, samples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(OCLREG_BUILD_PYTHON "Build the Python package, if the command is built" OFF)
 option(OCLREG_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 17)
@@ -61,6 +62,9 @@ if(OCLREG_BUILD_IO)
   add_subdirectory(modules/oclreg_io)
   if(OCLREG_BUILD_COMMAND)
     add_subdirectory(apps)
+    if(OCLREG_BUILD_PYTHON)
+      add_subdirectory(python)
+    endif()
   endif()
 endif()
 

@@ -15,9 +15,9 @@ on_files() {
 install_packages git clang-format shellcheck
 use_python_packages test
 use_python_packages lint
-on_files 'clang-format --dry-run --Werror' '*.cpp' '*.hpp' '*.h' '*.cl'
+on_files 'clang-format --dry-run --Werror' '*.c' '*.cpp' '*.hpp' '*.h' '*.cl'
 on_files 'ruff format --check --quiet' '*.py'
 on_files 'ruff check --quiet --output-format=concise' '*.py'
-on_files 'mypy' '*.py' ':!test'
+on_files 'mypy' '*.py' ':!test' ':!python'
 on_files 'shellcheck' '*.sh' .ci/run
 exit $status
