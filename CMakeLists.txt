@@ -15,6 +15,8 @@ if(COMMAND ocv_define_module)
   ocv_add_perf_tests(FILES Src ${benchmarks})
   oclreg_configure_in_tree_test(opencv_test_oclreg "${OCLREG_ROOT}/test" "${OCLREG_OPENCL_HEADERS}")
   oclreg_configure_in_tree_test(opencv_perf_oclreg "${OCLREG_ROOT}/perf")
+  oclreg_wrap_headers(oclreg/devices.hpp oclreg/memory.hpp oclreg/geometry.hpp oclreg/image.hpp oclreg/filter.hpp
+    oclreg/sampler.hpp oclreg/transform.hpp oclreg/resample.hpp oclreg/registration.hpp)
   return()
 endif()
 

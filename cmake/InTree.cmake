@@ -1,6 +1,7 @@
 # Builds a module inside OpenCV's tree. These are macros because OpenCV's own commands look at the calling file's
 # folder, and return from that file in OpenCV's first pass.
 include("${CMAKE_CURRENT_LIST_DIR}/Targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Bindings.cmake")
 get_filename_component(OCLREG_ROOT "${CMAKE_CURRENT_LIST_DIR}/.." ABSOLUTE)
 
 # oclreg_require_in_tree(<module> <variable>...) turns the module off, and says why, unless all variables are true.
@@ -16,7 +17,7 @@ endmacro()
 # oclreg_define_in_tree(<module> <dependency>...) is ocv_define_module without tests.
 macro(oclreg_define_in_tree module)
   set(OPENCV_MODULE_IS_PART_OF_WORLD OFF)
-  ocv_add_module(${module} ${ARGN})
+  ocv_add_module(${module} ${ARGN} WRAP python)
   # OpenCV's stricter warnings, which differ from release to release, are not ours.
   ocv_warnings_disable(CMAKE_CXX_FLAGS -Wshadow -Wundef -Wmissing-declarations -Wmissing-prototypes -Wsign-promo)
   ocv_glob_module_sources()

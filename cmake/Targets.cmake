@@ -24,6 +24,7 @@ endfunction()
 # oclreg_configure_library(<target>): the same, for a library that exports cv::oclreg and nothing else.
 function(oclreg_configure_library target)
   oclreg_configure_target(${target})
+  target_compile_features(${target} INTERFACE cxx_std_17)
   if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
     set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
     target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
@@ -38,7 +39,6 @@ function(oclreg_publish_library target name)
   set_target_properties(${target} PROPERTIES
     EXPORT_NAME ${name} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
-  target_compile_features(${target} INTERFACE cxx_std_17)
   target_compile_definitions(${target} PRIVATE CVAPI_EXPORTS)
   # Without a build type, CMake does not optimise. The type is a parent project's to choose, so it is left as it is.
   target_compile_options(${target} PRIVATE "$<$<STREQUAL:$<CONFIG>,>:-O3>")

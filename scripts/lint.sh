@@ -18,6 +18,6 @@ use_python_packages lint
 on_files 'clang-format --dry-run --Werror' '*.c' '*.cpp' '*.hpp' '*.h' '*.cl'
 on_files 'ruff format --check --quiet' '*.py'
 on_files 'ruff check --quiet --output-format=concise' '*.py'
-on_files 'mypy' '*.py' ':!test' ':!python'
+on_files 'mypy' '*.py' ':!test' ':!python' ':!misc/python/test'
 on_files 'shellcheck' '*.sh' .ci/run
 exit $status
