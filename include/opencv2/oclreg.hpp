@@ -1,6 +1,10 @@
 #ifndef OPENCV_OCLREG_HPP
 #define OPENCV_OCLREG_HPP
 
+/** @namespace cv::oclreg
+@brief All that the modules oclreg and oclreg_io export.
+*/
+
 /** @defgroup oclreg Image resampling and registration on OpenCL and the CPU */
 
 #include "opencv2/oclreg/context.hpp"

@@ -48,7 +48,7 @@ struct CV_EXPORTS_W_SIMPLE GaussianOptions {
     //! 0 smooths; 1 and 2 give the smoothed image's derivatives. As in ITK, they are per voxel, not per millimetre.
     CV_PROP_RW int order = 0;
     CV_PROP_RW bool normalizeAcrossScale = false; //!< Multiplies by sigma, in millimetres, to the power of `order`.
-    CV_PROP_RW String device;
+    CV_PROP_RW String device;                     //!< A device name. Empty: where the data is.
 };
 
 /** @brief gaussian() along one axis, or its first or second derivative. @p sigma must be positive. */
@@ -73,7 +73,7 @@ struct CV_EXPORTS_W_SIMPLE PyramidOptions {
     //! In millimetres. By default half a voxel of the level, but 0 for a factor of 1 on the last level.
     CV_PROP_RW std::vector<Vec3d> sigmas;
     CV_PROP_RW bool useShrink = false; //!< Picks voxels with shrink(), and does not interpolate linearly.
-    CV_PROP_RW String device;
+    CV_PROP_RW String device;          //!< A device name. Empty: where the data is.
 };
 
 /** @brief A Gaussian pyramid in float32, like elastix's generic one. Each level is made from @p src itself. */

@@ -14,17 +14,17 @@ world = origin + direction * (spacing .* index), with indices in the order x, y,
 third components, so the same 3D arithmetic serves both.
 */
 struct CV_EXPORTS_W_SIMPLE Geometry {
-    CV_PROP_RW int dims = 0;                //!< 2 or 3; 0 for no grid.
-    CV_PROP_RW Vec3i size = Vec3i(1, 1, 1); //!< Voxels along x, y and z.
-    CV_PROP_RW Vec3d spacing = Vec3d(1, 1, 1);
+    CV_PROP_RW int dims = 0;                       //!< 2 or 3; 0 for no grid.
+    CV_PROP_RW Vec3i size = Vec3i(1, 1, 1);        //!< Voxels along x, y and z.
+    CV_PROP_RW Vec3d spacing = Vec3d(1, 1, 1);     //!< The distance between voxel centres along each axis.
     CV_PROP_RW Vec3d origin;                       //!< The centre of the first voxel.
     CV_PROP_RW Matx33d direction = Matx33d::eye(); //!< Column k is the direction of index axis k.
 
     CV_WRAP Geometry() = default;
     /** @brief A 2D grid with unit spacing. */
-    explicit Geometry(Size size);
+    CV_WRAP explicit Geometry(Size size);
     /** @brief A 3D grid with unit spacing. */
-    explicit Geometry(const Vec3i& size);
+    CV_WRAP explicit Geometry(const Vec3i& size);
 
     /** @brief The number of voxels. */
     CV_WRAP size_t total() const;

@@ -28,9 +28,9 @@ CV_EXPORTS_W PixelType pixelTypeOf(int depth);
 
 /** @brief An axis beyond the spatial ones, such as time. */
 struct CV_EXPORTS_W_SIMPLE FrameAxis {
-    CV_PROP_RW int size = 1;
-    CV_PROP_RW double spacing = 1;
-    CV_PROP_RW double origin = 0;
+    CV_PROP_RW int size = 1;       //!< The number of frames along it.
+    CV_PROP_RW double spacing = 1; //!< From one frame to the next, such as seconds.
+    CV_PROP_RW double origin = 0;  //!< Where the first frame lies.
 };
 
 /** @brief What a caller will do with pixels. */
@@ -42,9 +42,9 @@ enum class Access {
 
 /** @brief Counts of whole-image transfers. */
 struct CV_EXPORTS_W_SIMPLE TransferCounts {
-    CV_PROP int uploads = 0;
-    CV_PROP int downloads = 0;
-    CV_PROP int betweenContexts = 0;
+    CV_PROP int uploads = 0;         //!< From the host to a context.
+    CV_PROP int downloads = 0;       //!< From a context to the host.
+    CV_PROP int betweenContexts = 0; //!< From one context to another.
 };
 
 namespace detail {
@@ -70,11 +70,16 @@ public:
     /** @brief An image whose values are not set yet. Memory is allocated where it is first used. */
     Image(const Geometry& geometry, PixelType type, int channels = 1, const std::vector<FrameAxis>& frameAxes = {});
 
+    /** @brief Whether it has no pixels, as a default Image has none. */
     CV_WRAP bool empty() const;
+    /** @brief The grid of one frame. */
     CV_WRAP const Geometry& geometry() const;
+    /** @brief The type of each channel's values. */
     CV_WRAP PixelType pixelType() const;
+    /** @brief The values of one pixel, such as 3 for colour or for a 3D displacement. */
     CV_WRAP int channels() const;
-    const std::vector<FrameAxis>& frameAxes() const;
+    /** @brief The axes beyond the spatial ones, fastest first. */
+    CV_WRAP const std::vector<FrameAxis>& frameAxes() const;
     /** @brief The product of the frame axes' sizes: 1 for a plain image. */
     CV_WRAP int frames() const;
 

@@ -84,7 +84,9 @@ public:
     /** @brief Fills those of `int4 <prefix>_size`, `float4 <prefix>_spacing`, `float16 <prefix>_to_world` and
     `float16 <prefix>_to_index` that the kernel declares. The matrices are 4 x 4, row by row. `double` works too. */
     Kernel& set(const String& prefix, const Geometry& value);
+    /** @brief Sets a `sampler_t`. */
     Kernel& set(const String& argument, const Sampler& value);
+    /** @brief Sets the size of a `local` array. */
     Kernel& set(const String& argument, const LocalMemory& value);
 
     /** @brief Sets a scalar. Its type must be the argument's, so a `float` takes `2.f` and not `2.0`. */

@@ -39,16 +39,17 @@ struct PyramidInput {
 
 /** @brief Where in the fixed image, and within its mask, a term is evaluated. */
 struct PointSampling {
+    /** @brief How the points are chosen. */
     enum class Kind {
         Lattice,      //!< Every `stride`th voxel.
         RandomVoxels, //!< `count` voxel centres.
         RandomPoints  //!< `count` points anywhere between them.
     };
-    Kind kind = Kind::RandomPoints;
-    int count = 2048;
-    Vec3i stride = Vec3i::all(1);
-    Vec3d region;  //!< If positive, random points crowd in one random box of this size in world units.
-    int order = 1; //!< Of the B-spline that interpolates the fixed image, from 1 to 5.
+    Kind kind = Kind::RandomPoints; //!< Random kinds follow ParametricOptions::seed.
+    int count = 2048;               //!< For the random kinds.
+    Vec3i stride = Vec3i::all(1);   //!< For Kind::Lattice.
+    Vec3d region;                   //!< If positive, random points crowd in one random box of this size in world units.
+    int order = 1;                  //!< Of the B-spline that interpolates the fixed image, from 1 to 5.
 };
 
 /** @brief One axis of a joint histogram. */
@@ -60,6 +61,7 @@ struct ParzenWindow {
 
 /** @brief A part of the cost. f is the fixed value at x, and m the moving value at T(x). */
 struct CostTerm {
+    /** @brief The similarity measures and the penalties. */
     enum class Kind {
         MeanSquares,                 //!< mean (m - f)^2.
         Correlation,                 //!< Its negative.
@@ -69,36 +71,39 @@ struct CostTerm {
         SquaredDisplacement,         //!< mean |T(x) - x|^2.
         LandmarkDistance             //!< mean |T(p) - q| over the landmarks.
     };
-    Kind kind = Kind::MutualInformation;
-    double weight = 1;
-    int fixedInput = 0; //!< Which of the inputs it compares.
-    int movingInput = 0;
-    PointSampling sampling;
-    int order = 1; //!< Of the B-spline that interpolates the moving image, from 1 to 5.
-    ParzenWindow fixedWindow{32, 0};
-    ParzenWindow movingWindow;
-    bool subtractMeans = true;         //!< For Correlation.
-    bool scaleToRange = false;         //!< Multiplies MeanSquares by 100 / (the largest possible difference)^2.
-    Vec3d slopeScales = Vec3d::all(1); //!< Factors on the moving image's gradient, along the world axes.
-    double leastOverlap = 0.25;        //!< The share of the points that must land in the moving image and its mask.
+    Kind kind = Kind::MutualInformation; //!< What it measures.
+    double weight = 1;                   //!< Its factor in the cost.
+    int fixedInput = 0;                  //!< Which of the fixed inputs it compares.
+    int movingInput = 0;                 //!< Which of the moving inputs.
+    PointSampling sampling;              //!< Where it is evaluated.
+    int order = 1;                       //!< Of the B-spline that interpolates the moving image, from 1 to 5.
+    ParzenWindow fixedWindow{32, 0};     //!< The fixed axis of the histogram, for mutual information.
+    ParzenWindow movingWindow;           //!< The moving axis.
+    bool subtractMeans = true;           //!< For Correlation.
+    bool scaleToRange = false;           //!< Multiplies MeanSquares by 100 / (the largest possible difference)^2.
+    Vec3d slopeScales = Vec3d::all(1);   //!< Factors on the moving image's gradient, along the world axes.
+    double leastOverlap = 0.25;          //!< The share of the points that must land in the moving image and its mask.
 };
 
 /** @brief The gain a / (A + t + 1)^alpha of stochastic descent, after Klein, Pluim, Staring and Viergever (2009). */
 struct GainSchedule {
+    /** @brief What is estimated at the start of a level. */
     enum class Estimate {
         None,
         Full,        //!< Sets `scale`, `decay` and the sigmoid from the statistics of the gradient.
         GainOnly,    //!< The same without the sigmoid.
         Displacement //!< Sets `scale` and `decay` from the displacements that the first gradient causes.
     };
-    Estimate estimate = Estimate::Full;
-    double scale = 400;   //!< a.
-    double delay = 20;    //!< A.
-    double decay = 0.602; //!< alpha.
-    double startTime = 0;
+    Estimate estimate = Estimate::Full; //!< With Estimate::None, the values below are used as they are.
+    double scale = 400;                 //!< a.
+    double delay = 20;                  //!< A.
+    double decay = 0.602;               //!< alpha.
+    double startTime = 0;               //!< t at the first iteration.
     /** The time t advances by a sigmoid of the last two gradients' disagreement, or else by the sigmoid's middle. */
     bool adaptive = true;
-    double sigmoidLow = -0.8, sigmoidHigh = 1, sigmoidWidth = 1e-8;
+    double sigmoidLow = -0.8;   //!< The advance when they agree.
+    double sigmoidHigh = 1;     //!< The advance when they oppose each other.
+    double sigmoidWidth = 1e-8; //!< In units of their inner product.
 
     int trials = 0;              //!< Gradients that the estimate measures; 0 chooses.
     int jacobianPoints = 0;      //!< 0 chooses.
@@ -109,77 +114,80 @@ struct GainSchedule {
 
 /** @brief How a level minimises its cost. Lengths are in parameters times the root of their scales. */
 struct StepRule {
+    /** @brief The optimisers. */
     enum class Kind {
         Stochastic,  //!< Runs all its iterations on the device.
         RegularStep, //!< Steps of one length in the unscaled parameters. It shrinks when the gradient turns.
         Lbfgs,
         ConjugateGradient
     };
+    /** @brief The formulas for the share of the last direction in the next. */
     enum class Conjugacy { None, FletcherReeves, PolakRibiere, DaiYuan, HestenesStiefel, Hybrid };
 
-    Kind kind = Kind::Stochastic;
-    int iterations = 250;
-    bool renewSamples = true; //!< Draws new random points for each iteration.
-    int retries = 0;          //!< So many stochastic iterations in a row may have too little overlap.
-    GainSchedule gain;
+    Kind kind = Kind::Stochastic; //!< Which optimiser.
+    int iterations = 250;         //!< The most steps of the level.
+    bool renewSamples = true;     //!< Draws new random points for each iteration.
+    int retries = 0;              //!< So many stochastic iterations in a row may have too little overlap.
+    GainSchedule gain;            //!< For Stochastic.
     /** The length of the first step. For an estimated gain, the furthest that it moves a point, in world units. */
     double firstStep = 1;
-    double shortestStep = 1e-4;  //!< The other rules stop below this.
-    double leastGradient = 1e-8; //!< And below this.
-    double relaxation = 0.5;     //!< For RegularStep.
-    int memory = 5;              //!< For Lbfgs.
-    int lineTrials = 20;         //!< The most evaluations along one direction.
-    Conjugacy conjugacy = Conjugacy::Hybrid;
+    double shortestStep = 1e-4;              //!< The other rules stop below this.
+    double leastGradient = 1e-8;             //!< And below this.
+    double relaxation = 0.5;                 //!< For RegularStep.
+    int memory = 5;                          //!< For Lbfgs.
+    int lineTrials = 20;                     //!< The most evaluations along one direction.
+    Conjugacy conjugacy = Conjugacy::Hybrid; //!< For ConjugateGradient.
 };
 
 /** @brief The settings of one level. */
 struct ParametricLevel {
-    std::vector<CostTerm> terms = {CostTerm()};
-    bool relativeWeights = false; //!< Each term's gradient is first scaled to the length of the first term's.
-    StepRule steps;
+    std::vector<CostTerm> terms = {CostTerm()}; //!< The cost is their weighted sum.
+    bool relativeWeights = false;       //!< Each term's gradient is first scaled to the length of the first term's.
+    StepRule steps;                     //!< How it is minimised.
     Vec3d nodeSpacing = Vec3d::all(16); //!< Of a B-spline, in world units.
     int stiffEdge = 0;                  //!< So many outer layers of nodes hardly move.
 };
 
 /** @brief The state before one step. */
 struct IterationRecord {
-    double cost = 0;
+    double cost = 0;           //!< The weighted sum of the terms.
     std::vector<double> terms; //!< Without their weights.
     double time = 0;           //!< The t of a stochastic gain.
     double step = 0;           //!< The gain, or the length of the step.
-    double gradientNorm = 0;
+    double gradientNorm = 0;   //!< The length of the cost's gradient.
 };
 
 /** @brief What one level did. */
 struct LevelRecord {
-    std::vector<IterationRecord> iterations;
-    GainSchedule gain; //!< With the estimated values.
-    double seconds = 0;
+    std::vector<IterationRecord> iterations; //!< One for each step.
+    GainSchedule gain;                       //!< With the estimated values.
+    double seconds = 0;                      //!< Wall time.
 };
 
 /** @brief An estimate of registerParametric(). */
 struct ParametricResult {
-    Transform transform;            //!< With the initial transform.
-    Transform fitted;               //!< Without it.
-    std::vector<double> parameters; //!< As MotionModel lists them.
-    std::vector<LevelRecord> levels;
-    String device;
+    Transform transform;             //!< With the initial transform.
+    Transform fitted;                //!< Without it.
+    std::vector<double> parameters;  //!< As MotionModel lists them.
+    std::vector<LevelRecord> levels; //!< One for each level so far.
+    String device;                   //!< The device that did the work.
 };
 
 /** @brief Settings of registerParametric(). */
 struct ParametricOptions {
-    MotionModel model = MotionModel::Affine;
-    std::vector<ParametricLevel> levels = {ParametricLevel()};
-    Transform initial;         //!< T0. The result is T(T0(x)).
-    bool addToInitial = false; //!< The result is T0(x) + T(x) - x instead.
-    Vec3d center;              //!< Of a linear model.
-    Vec3d translation;         //!< Its t at the start.
+    MotionModel model = MotionModel::Affine;                   //!< What to fit.
+    std::vector<ParametricLevel> levels = {ParametricLevel()}; //!< From coarse to fine.
+    Transform initial;                                         //!< T0. The result is T(T0(x)).
+    bool addToInitial = false;                                 //!< The result is T0(x) + T(x) - x instead.
+    Vec3d center;                                              //!< Of a linear model.
+    Vec3d translation;                                         //!< Its t at the start.
     /** A step in parameter i of a linear model is divided by scales[i]. By default that is mean |dT/dp_i|^2. */
     std::vector<double> scales;
-    int splineOrder = 3; //!< From 1 to 3.
-    std::vector<Vec3d> fixedLandmarks, movingLandmarks;
-    int seed = 0;
-    String device; //!< A device name. Empty: where the data is.
+    int splineOrder = 3;                //!< From 1 to 3.
+    std::vector<Vec3d> fixedLandmarks;  //!< World points, for CostTerm::Kind::LandmarkDistance.
+    std::vector<Vec3d> movingLandmarks; //!< Their partners.
+    int seed = 0;                       //!< Of the random points.
+    String device;                      //!< A device name. Empty: where the data is.
 
     /** Called after each level, with the first fixed and moving image of that level. */
     std::function<void(const ParametricResult&, const Image& fixed, const Image& moving)> afterLevel;

@@ -25,7 +25,7 @@ constexpr int BORDER_CUTOFF = -1;
 struct CV_EXPORTS_W_SIMPLE ResampleOptions {
     CV_WRAP ResampleOptions() = default;
 
-    CV_PROP_RW Interpolation interpolation = Interpolation::Linear;
+    CV_PROP_RW Interpolation interpolation = Interpolation::Linear; //!< Use Label or Nearest for a segmentation.
     CV_PROP_RW double outsideValue = 0; //!< The result where a point falls outside the source.
     CV_PROP_RW String device;           //!< A device name. Empty: where the data is.
     CV_PROP_RW int splineOrder = 3;     //!< From 0 to 5, for Interpolation::BSpline.
@@ -33,7 +33,8 @@ struct CV_EXPORTS_W_SIMPLE ResampleOptions {
     CV_PROP_RW int border = BORDER_CUTOFF;
     /** The bytes that the call may take on its device; 0 for what is free there. A larger job is done in tiles. */
     CV_PROP_RW size_t memoryBudget = 0;
-    std::optional<PixelType> pixelType; //!< Of the result; by default the source's. Integers round and saturate.
+    /** Of the result; by default the source's. Integers round and saturate. */
+    CV_PROP_RW std::optional<PixelType> pixelType;
 };
 
 /** @brief result(x) = src(transform(x)) at the voxels of @p grid, for each channel and frame. */

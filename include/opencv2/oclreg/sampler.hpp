@@ -30,8 +30,8 @@ struct CV_EXPORTS_W_SIMPLE SamplerOptions {
     CV_PROP_RW bool normalized = false;
     //! Whether the corners are the centres of the outermost voxels. Otherwise they are their outer edges.
     CV_PROP_RW bool alignCorners = false;
-    CV_PROP_RW SamplerBorder border = SamplerBorder::Zero;
-    CV_PROP_RW SamplerInterpolation interpolation = SamplerInterpolation::Linear;
+    CV_PROP_RW SamplerBorder border = SamplerBorder::Zero;                        //!< As `padding_mode`.
+    CV_PROP_RW SamplerInterpolation interpolation = SamplerInterpolation::Linear; //!< As `mode`.
     CV_PROP_RW String device; //!< A device name. Empty: where the data is.
 };
 
@@ -67,8 +67,8 @@ Image sample(const Image& image, const Image& points, const SamplerOptions& opti
 
 /** @brief The results of sampleGradients() for images. */
 struct CV_EXPORTS_W_SIMPLE SamplerGradients {
-    CV_PROP Image image;
-    CV_PROP Image points;
+    CV_PROP Image image;  //!< The gradient by the image's values.
+    CV_PROP Image points; //!< The gradient by the coordinates.
 };
 
 /** @brief sampleGradients() for images. */

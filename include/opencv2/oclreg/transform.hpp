@@ -64,7 +64,8 @@ public:
     /** @brief T(x) = x + the sum of the displacements of @p terms at x. It is simplified as in compose(). */
     CV_WRAP static Transform sum(const std::vector<Transform>& terms);
 
-    CV_WRAP Kind kind() const;
+    /** @brief How it is represented, which decides the accessors that apply. */
+    CV_WRAP Transform::Kind kind() const;
     /** @brief 2 or 3; 0 for the identity of any dimension. */
     CV_WRAP int dims() const;
     /** @brief Whether one matrix describes it: an affine transform, a homography, or a chain of them. */
@@ -123,10 +124,10 @@ CV_EXPORTS_W Image jacobianMatrices(const Transform& transform, const Geometry& 
 
 /** @brief An inverse S of a transform T, and how good it is. */
 struct CV_EXPORTS_W_SIMPLE Inversion {
-    CV_PROP Transform transform;
-    CV_PROP Image residuals;        //!< |T(S(y)) - y| at each voxel, in world units. Empty for an exact inverse.
-    CV_PROP double maxResidual = 0; //!< Large if no point maps to some voxel, as at the edge of a field.
-    CV_PROP double meanResidual = 0;
+    CV_PROP Transform transform;     //!< S.
+    CV_PROP Image residuals;         //!< |T(S(y)) - y| at each voxel, in world units. Empty for an exact inverse.
+    CV_PROP double maxResidual = 0;  //!< Large if no point maps to some voxel, as at the edge of a field.
+    CV_PROP double meanResidual = 0; //!< Over the grid.
 };
 
 /** @brief Inverts a linear transform exactly, and any other by iteration, as a field on @p grid in the moving space. */

@@ -20,11 +20,14 @@ struct ElastixOutput {
 
 /** @brief The arguments of elastix. */
 struct ElastixJob : ElastixOutput {
-    std::vector<String> fixed, moving;           //!< `-f` and `-m`: one image, or one for each metric.
-    std::vector<String> fixedMasks, movingMasks; //!< `-fMask` and `-mMask`, likewise.
-    std::vector<String> parameterFiles;          //!< `-p`. Each stage starts from the one before.
-    String initial;                              //!< `-t0`.
-    String fixedPoints, movingPoints;            //!< `-fp` and `-mp`.
+    std::vector<String> fixed;          //!< `-f`: one image, or one for each metric.
+    std::vector<String> moving;         //!< `-m`, likewise.
+    std::vector<String> fixedMasks;     //!< `-fMask`, likewise.
+    std::vector<String> movingMasks;    //!< `-mMask`, likewise.
+    std::vector<String> parameterFiles; //!< `-p`. Each stage starts from the one before.
+    String initial;                     //!< `-t0`.
+    String fixedPoints;                 //!< `-fp`.
+    String movingPoints;                //!< `-mp`.
 };
 
 /** @brief The arguments of transformix. */

@@ -14,7 +14,7 @@ struct CV_EXPORTS_W_SIMPLE SaveOptions {
 
     /** The fixed image's file, if it has one. `warped` gets its format if that can hold it, and otherwise `.nii.gz`. */
     CV_PROP_RW String fixedPath;
-    CV_PROP_RW String movingPath;
+    CV_PROP_RW String movingPath;               //!< The moving image's file, if it has one.
     CV_PROP_RW std::vector<String> otherInputs; //!< These, like the two images, are never overwritten.
     CV_PROP_RW String fieldPath;                //!< If set, receives the whole mapping as one field on the fixed grid.
     CV_PROP_RW String device;                   //!< Where to resample. Empty: where the data is.

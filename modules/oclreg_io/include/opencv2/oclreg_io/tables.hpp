@@ -11,14 +11,15 @@ namespace cv::oclreg {
 
 /** @brief The text of a CSV file. */
 struct CV_EXPORTS Table {
+    /** @brief One record, which may span several lines of the file. */
     struct Row {
         int line = 0;              //!< Where it starts in the file, from 1.
         std::vector<String> cells; //!< One for each column.
     };
 
-    std::vector<String> columns;
-    std::vector<Row> rows;
-    char separator = ','; //!< What the file had between cells.
+    std::vector<String> columns; //!< The names in the header.
+    std::vector<Row> rows;       //!< In the file's order.
+    char separator = ',';        //!< What the file had between cells.
 
     /** @brief The index of a column, or -1. Letter case and a unit in brackets, as in `X (mm)`, do not count. */
     int find(const String& name) const;

@@ -11,8 +11,7 @@ namespace cv::oclreg {
 /** @brief Reads a mapping from fixed to moving points.
 
 @param path A folder that saveResult() wrote, an ITK text transform, an ANTs `.mat` file, an elastix
-TransformParameters file, an image of displacements in
-LPS, or a homography as three rows of three numbers.
+TransformParameters file, an image of displacements in LPS, or a homography as three rows of three numbers.
 */
 CV_EXPORTS_W Transform readTransform(const String& path);
 
