@@ -7,7 +7,6 @@ package has the oclreg command, the OpenCV modules, and their headers.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps sees neither that our headers include OpenCV's, nor that OpenCV opens libOpenCL.so at run time.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libopencv-core-dev)

@@ -1,0 +1,50 @@
+# A user's project. scripts/test_package.sh copies it out of the checkout and builds it.
+cmake_minimum_required(VERSION 3.21)
+project(user VERSION 1.0 LANGUAGES C CXX)
+set(CMAKE_CXX_STANDARD 11) # oclreg's targets raise it where they are linked.
+
+# Sets `result` to all that this project could notice if oclreg changed it.
+function(list_settings result)
+  get_cmake_property(names VARIABLES)
+  list(FILTER names INCLUDE REGEX "^(CMAKE_|BUILD_|CPACK_|OpenCV_LIBS|PROJECT_)")
+  # These are left by CMake's own commands and modules.
+  list(FILTER names EXCLUDE REGEX "^CMAKE_(MATCH_|CURRENT_|PARENT_LIST_FILE|HAVE_LIBC_PTHREAD|NUMBER_OF_MAKEFILES)")
+  set(settings "")
+  foreach(name IN LISTS names)
+    list(APPEND settings "${name}=${${name}}")
+  endforeach()
+  foreach(name COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES LINK_DIRECTORIES LINK_OPTIONS)
+    get_directory_property(value ${name})
+    list(APPEND settings "${name}=${value}")
+  endforeach()
+  set(${result} "${settings}" PARENT_SCOPE)
+endfunction()
+
+include(FetchContent)
+list_settings(before)
+if(REPOSITORY)
+  FetchContent_Declare(oclreg GIT_REPOSITORY "${REPOSITORY}" GIT_TAG main)
+  FetchContent_MakeAvailable(oclreg)
+else()
+  find_package(oclreg REQUIRED COMPONENTS io)
+endif()
+list_settings(after)
+if(NOT before STREQUAL after)
+  list(REMOVE_ITEM after ${before})
+  message(FATAL_ERROR "oclreg changed this project's settings: ${after}")
+endif()
+
+add_executable(register_pair register_pair.cpp)
+target_link_libraries(register_pair PRIVATE oclreg::io oclreg::oclreg)
+
+if(WITH_ITK)
+  find_package(ITK REQUIRED COMPONENTS ITKIONIFTI ITKIONRRD)
+  add_library(beside_itk OBJECT beside_itk.cpp)
+  target_include_directories(beside_itk SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+  target_link_libraries(beside_itk PRIVATE oclreg::io)
+  # Of two libraries that define one symbol, the first wins, so both orders are linked.
+  add_executable(oclreg_then_itk $<TARGET_OBJECTS:beside_itk>)
+  target_link_libraries(oclreg_then_itk PRIVATE oclreg::io ${ITK_LIBRARIES})
+  add_executable(itk_then_oclreg $<TARGET_OBJECTS:beside_itk>)
+  target_link_libraries(itk_then_oclreg PRIVATE ${ITK_LIBRARIES} oclreg::io)
+endif()
