@@ -2,6 +2,7 @@
 
 #include "context/outputs.hpp"
 #include "context/selection.hpp"
+#include "image/pixels.hpp"
 #include "opencv2/oclreg/context.hpp"
 
 namespace cv::oclreg::detail {
@@ -11,6 +12,10 @@ std::vector<int> matrixSizes(const Geometry& geometry) {
     for (int axis = geometry.dims - 1; axis >= 0; --axis)
         sizes.push_back(geometry.size[axis]);
     return sizes;
+}
+
+Image borrowImage(InputArray array) {
+    return {array, Geometry(), Wrapping::Borrowed};
 }
 
 void storeResult(const Image& result, OutputArray dst) {

@@ -31,7 +31,9 @@ std::vector<int> matrixSizesOf(const Image& image) {
 
 } // namespace
 
-Image::Image(InputArray pixels, const Geometry& geometry) {
+Image::Image(InputArray pixels, const Geometry& geometry) : Image(pixels, geometry, detail::Wrapping::Shared) {}
+
+Image::Image(InputArray pixels, const Geometry& geometry, detail::Wrapping wrapping) {
     if (pixels.empty() && geometry.dims == 0)
         return;
     std::vector<int> sizes = detail::sizesOf(pixels);
@@ -47,7 +49,7 @@ Image::Image(InputArray pixels, const Geometry& geometry) {
     }
     type_ = pixelTypeOf(pixels.depth());
     channels_ = pixels.channels();
-    pixels_ = detail::Pixels::wrap(pixels);
+    pixels_ = detail::Pixels::wrap(pixels, wrapping);
 }
 
 Image::Image(const Geometry& geometry, PixelType type, int channels, const std::vector<FrameAxis>& frameAxes)

@@ -2,7 +2,6 @@
 
 #include "context/queues.hpp"
 #include "context/transfer.hpp"
-#include "image/arrays.hpp"
 #include "image/directory.hpp"
 #include "image/host_memory.hpp"
 #include "opencv2/oclreg/context.hpp"
@@ -33,17 +32,7 @@ bool isHeldElsewhere(const Mat& host, const UMat& device) {
     return host.u && (host.u->refcount > 1 || host.u->allocatorContext);
 }
 
-/// Tells Pixels::wrap(), through a flag that arrays do not otherwise carry, that the array is only borrowed.
-struct Borrowed : _InputArray {
-    explicit Borrowed(InputArray array) : _InputArray(array) { flags |= ACCESS_FAST; }
-    static bool marks(InputArray array) { return (array.getFlags() & ACCESS_FAST) != 0; }
-};
-
 } // namespace
-
-Image borrowImage(InputArray array) {
-    return Image(Borrowed(array));
-}
 
 Pixels::Pixels(std::vector<int> sizes, int type) : sizes_(std::move(sizes)), type_(type) {}
 
@@ -59,7 +48,7 @@ Pixels::~Pixels() {
     }
 }
 
-std::shared_ptr<Pixels> Pixels::wrap(InputArray array) {
+std::shared_ptr<Pixels> Pixels::wrap(InputArray array, Wrapping wrapping) {
     Copy copy;
     if (array.isUMat())
         copy.context = ownerOf(array.getUMat());
@@ -68,7 +57,7 @@ std::shared_ptr<Pixels> Pixels::wrap(InputArray array) {
     else
         copy.host = array.isUMat() ? shareHostMemory(array.getUMat()) : array.getMat();
 
-    const bool isShared = !Borrowed::marks(array);
+    const bool isShared = wrapping == Wrapping::Shared;
     std::shared_ptr<Pixels> pixels = isShared ? findPixels(copy.array()) : nullptr;
     if (pixels && pixels->rewrap(copy.array()))
         return pixels;

@@ -7,6 +7,11 @@
 
 namespace cv::oclreg::detail {
 
+enum class Wrapping {
+    Shared,  ///< With any other image of which the array is a fresh copy.
+    Borrowed ///< Only to be read, and unseen by other images.
+};
+
 /// Thread-safe. State changes only after a transfer has succeeded, so an exception leaves it as it was.
 class Pixels : public std::enable_shared_from_this<Pixels> {
 public:
@@ -17,8 +22,8 @@ public:
     Pixels(const Pixels&) = delete;
     Pixels& operator=(const Pixels&) = delete;
 
-    /// The pixels that the caller's array holds. They are those of another image if that array is its fresh copy.
-    static std::shared_ptr<Pixels> wrap(InputArray array);
+    /// The pixels that the caller's array holds.
+    static std::shared_ptr<Pixels> wrap(InputArray array, Wrapping wrapping = Wrapping::Shared);
 
     Mat onHost(Access access);
     UMat inContext(const ocl::OpenCLExecutionContext& context, Access access);

@@ -49,7 +49,8 @@ struct CV_EXPORTS_W_SIMPLE TransferCounts {
 
 namespace detail {
 class Pixels;
-}
+enum class Wrapping;
+} // namespace detail
 
 /** @brief Pixels with a geometry. They may be on the host and in several OpenCL contexts at once.
 
@@ -106,6 +107,10 @@ public:
     CV_WRAP TransferCounts transfers() const;
     /** @brief The size, the pixel type, and where the pixels are. */
     CV_WRAP String toString() const;
+
+    //! @cond IGNORED
+    Image(InputArray pixels, const Geometry& geometry, detail::Wrapping wrapping);
+    //! @endcond
 
 private:
     Geometry geometry_;
