@@ -1,5 +1,6 @@
 // The allocator that makes a UMat use its owner's queue, whichever context is current.
 #include "context/ownership.hpp"
+#include "context/queue_order.hpp"
 #include "context/queues.hpp"
 #include "context/transfer.hpp"
 #include "opencv2/oclreg/context.hpp"
@@ -14,7 +15,7 @@ namespace {
 template <class Operation>
 void asOwner(const UMatData* data, Operation operation) {
     const ExecutionContext owner = ownerOf(data); // A copy, because the operation may delete `data`.
-    QueueOrder order(contextOf(owner), queueOf(owner));
+    QueueOrder order(owner);
     order.await(data);
     const ContextScope scope(owner);
     operation();
@@ -48,7 +49,7 @@ public:
             return data;
         const ExecutionContext& owner = ExecutionContext::getCurrent();
         if (stock_->getBufferPoolController()->getMaxReservedSize() > 0) // Another queue may not be done with it.
-            QueueOrder(contextOf(owner), queueOf(owner)).await(data);
+            QueueOrder(owner).await(data);
         setOwner(data, owner);
         return data;
     }

@@ -2,6 +2,7 @@
 
 #include "context/bound_kernel.hpp"
 #include "context/ownership.hpp"
+#include "context/queue_order.hpp"
 
 #include <atomic>
 

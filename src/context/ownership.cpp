@@ -1,10 +1,10 @@
 #include "context/ownership.hpp"
 
 #include "context/launcher.hpp"
+#include "context/queue_order.hpp"
 #include "context/queues.hpp"
 #include "context/selection.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -105,28 +105,6 @@ cl_mem bufferOf(UMatData* data, bool written) {
     return static_cast<cl_mem>(data->handle);
 }
 
-void QueueOrder::await(const UMatData* data) {
-    await(ExecutionContext::getCurrentRef());
-    if (const ExecutionContext* owner = recordedOwner(data))
-        await(*owner);
-    else
-        for (const ExecutionContext& known : queuesIn(context_))
-            await(known);
-}
-
-void QueueOrder::await(const ExecutionContext& other) {
-    if (contextOf(other) != context_ || queueOf(other) == queue_ ||
-        std::any_of(others_.begin(), others_.end(), [&](const auto& seen) { return queueOf(seen) == queueOf(other); }))
-        return;
-    waitOnDevice(queue_, queueOf(other));
-    others_.push_back(other);
-}
-
-void QueueOrder::publish() const {
-    for (const ExecutionContext& other : others_)
-        waitOnDevice(queueOf(other), queue_);
-}
-
 } // namespace detail
 
 ocl::OpenCLExecutionContext ownerOf(const UMat& m) {
@@ -144,7 +122,7 @@ void requireCurrent(const std::vector<UMat>& arrays) {
             continue;
         detail::requireContext(arrays[i].u, detail::contextOf(current), format("array %zu", i));
         if (!current.empty())
-            detail::QueueOrder(detail::contextOf(current), detail::queueOf(current)).await(arrays[i].u);
+            detail::QueueOrder(current).await(arrays[i].u);
     }
 }
 
@@ -153,7 +131,7 @@ void adopt(UMat& m, const ocl::OpenCLExecutionContext& owner) {
     if (chosen.empty())
         CV_Error(Error::StsBadArg, "only a UMat on an OpenCL device can be adopted");
     detail::requireContext(m.u, detail::contextOf(chosen), "the UMat to adopt");
-    detail::QueueOrder(detail::contextOf(chosen), detail::queueOf(chosen)).await(m.u);
+    detail::QueueOrder(chosen).await(m.u);
     detail::setOwner(m.u, chosen);
     m.allocator = detail::owningAllocator();
 }

@@ -1,9 +1,7 @@
-// Who owns a buffer, and how work on it is ordered.
+// Who owns a buffer.
 #pragma once
 
 #include "context/opencl.hpp"
-
-#include <vector>
 
 namespace cv::oclreg::detail {
 
@@ -30,25 +28,5 @@ void requireContext(const UMatData* data, cl_context expected, const std::string
 
 /// The buffer, for commands on the device: any newer host copy is written to it first. It must not be mapped.
 cl_mem bufferOf(UMatData* data, bool written);
-
-/// Orders the commands that one queue gets against the other queues that may use the same buffers. These are the
-/// owner's and the calling thread's; for a plain UMat, which records no queue, all that are known in its context.
-class QueueOrder {
-public:
-    /// `queue` is one of `context`.
-    QueueOrder(cl_context context, cl_command_queue queue) : context_(context), queue_(queue) {}
-
-    /// Makes the queue wait for earlier work on a buffer of its context.
-    void await(const UMatData* data);
-    /// Makes the queue wait for earlier work of `other`, if that is in its context.
-    void await(const ExecutionContext& other);
-    /// Makes the queues that were awaited wait for what has been enqueued since.
-    void publish() const;
-
-private:
-    cl_context context_;
-    cl_command_queue queue_;
-    std::vector<ExecutionContext> others_;
-};
 
 } // namespace cv::oclreg::detail

@@ -75,14 +75,6 @@ std::string describe(cl_context context) {
     return format("context %p (%s)", static_cast<void*>(context), device.c_str());
 }
 
-void waitOnDevice(cl_command_queue waiting, cl_command_queue busy) {
-    cl_event done = nullptr;
-    OCLREG_CALL(clEnqueueMarkerWithWaitList, busy, 0, nullptr, &done);
-    const Handle<cl_event> release(done);
-    OCLREG_CALL(clFlush, busy);
-    OCLREG_CALL(clEnqueueBarrierWithWaitList, waiting, 1, &done, nullptr);
-}
-
 } // namespace detail
 
 bool isCompatible(const ocl::OpenCLExecutionContext& a, const ocl::OpenCLExecutionContext& b) {

@@ -1,4 +1,4 @@
-// Which queues a context has, and the order of work between them.
+// Which queues a context has, and the state that it keeps.
 #pragma once
 
 #include "context/opencl.hpp"
@@ -18,9 +18,6 @@ ExecutionContext newQueueIn(cl_context context);
 
 /// Names a context in an error message.
 std::string describe(cl_context context);
-
-/// Makes later commands of `waiting` start after those now in `busy`, without blocking the host.
-void waitOnDevice(cl_command_queue waiting, cl_command_queue busy);
 
 /// The one T of a context, which lives as long as the context does. T derives from ocl::Context::UserContext.
 template <class T>

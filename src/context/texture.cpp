@@ -1,6 +1,7 @@
 #include "context/texture.hpp"
 
 #include "context/ownership.hpp"
+#include "context/queue_order.hpp"
 #include "context/transfer.hpp"
 #include "opencv2/oclreg/memory.hpp"
 
@@ -73,7 +74,7 @@ void Texture::store(const UMat& pixels) const {
 void Texture::copy(const UMat& continuous, bool toBuffer) const {
     cl_command_queue queue = queueOf(context_);
     cl_mem buffer = bufferOf(continuous.u, toBuffer);
-    QueueOrder order(contextOf(context_), queue);
+    QueueOrder order(context_);
     order.await(continuous.u);
     const std::array<size_t, 3> origin{};
     if (toBuffer)

@@ -1,6 +1,7 @@
 #include "context/transfer.hpp"
 
 #include "context/ownership.hpp"
+#include "context/queue_order.hpp"
 #include "context/staging.hpp"
 #include "opencv2/oclreg/context.hpp"
 
@@ -36,7 +37,7 @@ public:
             device.owner = sharing->device.owner;
             sharing->order_->await(data);
         } else {
-            order_.emplace(contextOf(device.owner), queueOf(device.owner)).await(data);
+            order_.emplace(device.owner).await(data);
         }
     }
 
