@@ -58,6 +58,12 @@ Geometry shrunkGeometry(const Geometry& geometry, const Vec3i& factors) {
     return shrunk;
 }
 
+Geometry decimatedGeometry(const Geometry& fine, const Vec3i& factors) {
+    Geometry coarse = shrunkGeometry(fine, factors);
+    coarse.origin = fine.origin + fine.direction * ((coarse.spacing - fine.spacing) / 2);
+    return coarse;
+}
+
 void shrink(const Engine& engine, const Image& src, const Image& dst, const Vec3i& factors) {
     const Buffer input = engine.input(src);
     const Vec3i size = src.geometry().size, shrunk = dst.geometry().size;

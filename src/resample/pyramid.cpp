@@ -77,12 +77,6 @@ std::vector<Image> makeLevels(const Engine& engine, const Image& src, const std:
 
 } // namespace
 
-Geometry detail::decimatedGeometry(const Geometry& fine, const Vec3i& factors) {
-    Geometry coarse = shrunkGeometry(fine, factors);
-    coarse.origin = fine.origin + fine.direction * ((coarse.spacing - fine.spacing) / 2);
-    return coarse;
-}
-
 std::vector<Image> pyramid(const Image& src, const PyramidOptions& options) {
     const std::vector<Level> levels = scheduleOf(src, options);
     return makeLevels(Engine::select(options.device, {src}, coreSeconds(src, levels)), src, levels, options.useShrink);

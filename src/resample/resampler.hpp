@@ -14,7 +14,4 @@ CV_EXPORTS Image resample(const Engine& engine, const Image& src, const Transfor
 Image resampleInTiles(const Engine& engine, const Image& src, const Transform& transform, const Geometry& grid,
                       const ResampleOptions& options);
 
-/// As shrunkGeometry(), but both grids start at the same outer corner.
-Geometry decimatedGeometry(const Geometry& fine, const Vec3i& factors);
-
 } // namespace cv::oclreg::detail
