@@ -25,6 +25,15 @@ struct Variant {
     int value;
 };
 
+inline Variant typeVariant(const char* name, PixelType type) {
+    return {name, static_cast<int>(type)};
+}
+
+/// sizeOf(), as a kernel takes it.
+inline int bytesPerValue(PixelType type) {
+    return static_cast<int>(sizeOf(type));
+}
+
 /// A kernel argument, by reference.
 struct Argument {
     Argument(const Buffer& buffer) : buffer(&buffer) {}

@@ -134,8 +134,7 @@ void filterLines(const Engine& engine, const Image& src, const Image& dst, int a
     const Buffer input = engine.input(src);
     engine.run(Schedule::Tasks, {programs::lines, "filterLines", 2, plan.registers}, {{plan.tasks, plan.items, 1}, 1},
                input, engine.output(dst), carries, plan.lines, recurrenceOf(filter, sections, plan.segment),
-               Variant{"type", static_cast<int>(src.pixelType())},
-               Variant{"sections", static_cast<int>(sections.size())},
+               typeVariant("type", src.pixelType()), Variant{"sections", static_cast<int>(sections.size())},
                Variant{"extension", filter.mirror ? mirror : EXTEND_EDGE}, Variant{"segment", plan.segment},
                Variant{"items", plan.items}, Variant{"staged", plan.staged}, Variant{"chunked", chunked});
 }

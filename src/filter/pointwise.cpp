@@ -7,10 +7,6 @@
 namespace cv::oclreg::detail {
 namespace {
 
-int bytesOf(const Image& image) {
-    return static_cast<int>(sizeOf(image.pixelType()));
-}
-
 /// Whether passing through float32 could change the result.
 bool needsExactCast(PixelType from, PixelType to) {
     const auto isWide = [](PixelType type) { return sizeOf(type) >= 4 && type != PixelType::Float32; };
@@ -32,15 +28,16 @@ void cast(const Engine& engine, const Image& src, const Image& dst) {
         return;
     }
     const Buffer input = engine.input(src), output = engine.output(dst);
-    const Variant from{"srcType", static_cast<int>(src.pixelType())}, to{"dstType", static_cast<int>(dst.pixelType())};
+    const Variant from = typeVariant("srcType", src.pixelType()), to = typeVariant("dstType", dst.pixelType());
     Grid values = gridOf(src.geometry(), src.frames());
     values.size[0] *= src.channels();
     const int count = static_cast<int>(src.geometry().total()) * src.channels();
     if (needsExactCast(src.pixelType(), dst.pixelType()))
-        engine.map({programs::pointwise, "castExactly", 3}, values, input, output, from, to, bytesOf(dst));
+        engine.map({programs::pointwise, "castExactly", 3}, values, input, output, from, to,
+                   bytesPerValue(dst.pixelType()));
     else
         engine.map({programs::pointwise, "castThroughFloat", 3}, gridOfSlices(count, src.frames()), input, output,
-                   count, from, bytesOf(src), to, bytesOf(dst));
+                   count, from, bytesPerValue(src.pixelType()), to, bytesPerValue(dst.pixelType()));
 }
 
 Geometry shrunkGeometry(const Geometry& geometry, const Vec3i& factors) {
@@ -73,9 +70,9 @@ void shrink(const Engine& engine, const Image& src, const Image& dst, const Vec3
         first += (slack(size[axis], shrunk[axis], factors[axis]) + 1) / 2 * voxels;
         steps[axis] = std::min(factors[axis], size[axis]) * voxels;
     }
-    const int wordBytes = std::min(bytesOf(src), 4);
+    const int wordBytes = std::min(bytesPerValue(src.pixelType()), 4);
     engine.map({programs::pointwise, "pickVoxels", 3}, gridOf(dst.geometry(), src.frames()), input, engine.output(dst),
-               voxels, first, steps[0], steps[1], steps[2], src.channels() * bytesOf(src) / wordBytes,
+               voxels, first, steps[0], steps[1], steps[2], src.channels() * bytesPerValue(src.pixelType()) / wordBytes,
                Variant{"wordBytes", wordBytes});
 }
 

@@ -7,15 +7,16 @@ namespace {
 
 #include "interpolate/sampler_abi.h"
 
-int bytesOf(PixelType type) {
-    return static_cast<int>(sizeOf(type));
-}
-
 Sampling samplingOf(const SamplerJob& job, PixelType resultType) {
     const SamplerOptions& options = job.options;
-    Sampling sampling{
-        job.imageGrid, job.channels, bytesOf(job.images.type),           bytesOf(job.points.type), bytesOf(resultType),
-        {1, 1, 1},     {0, 0, 0},    options.alignCorners ? 0.0F : -0.5F};
+    Sampling sampling{job.imageGrid,
+                      job.channels,
+                      bytesPerValue(job.images.type),
+                      bytesPerValue(job.points.type),
+                      bytesPerValue(resultType),
+                      {1, 1, 1},
+                      {0, 0, 0},
+                      options.alignCorners ? 0.0F : -0.5F};
     for (int axis = 0; options.normalized && axis < job.dims; ++axis) {
         const int size = job.imageGrid.size[axis];
         sampling.scale[axis] = static_cast<float>(options.alignCorners ? size - 1 : size) / 2;
@@ -27,10 +28,6 @@ Sampling samplingOf(const SamplerJob& job, PixelType resultType) {
 /// The values of one member of the batch.
 int valuesOf(const Grid& grid, int channels) {
     return grid.size[0] * grid.size[1] * grid.size[2] * channels;
-}
-
-Variant typeVariant(const char* name, PixelType type) {
-    return {name, static_cast<int>(type)};
 }
 
 Variant layoutOf(const SamplerJob& job) {
@@ -69,7 +66,7 @@ void SamplerJob::backward(const SamplerInput& resultGradients, const Buffer& ima
     const int batch = pointGrid.batch, results = valuesOf(pointGrid, channels), sums = valuesOf(imageGrid, channels);
     const Buffer state = engine.zeros(size_t{1} + batch);
     engine.scatter({programs::sampler, "findPeak", 2}, gridOfSlices(results, batch), resultGradients.buffer, state,
-                   results, bytesOf(resultGradients.type), resultType);
+                   results, bytesPerValue(resultGradients.type), resultType);
     const auto sumUp = [&](const Buffer& high) {
         engine.map({programs::sampler, "clearSums", 2}, gridOfSlices(sums, batch), imageGradients, sums);
         launch(high, state);

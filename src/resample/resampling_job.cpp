@@ -197,7 +197,7 @@ void ResamplingJob::launch(Image pixels, const Box& region, const Box& tile, con
     }
     Source source{gridOfBox(region), lookAhead(plan_, pixels.geometry()), 0, {}};
     setOutside(source, outsideValue_, resultType_);
-    const auto size = [](const Image& image) { return static_cast<int>(sizeOf(image.pixelType())); };
+    const auto size = [](const Image& image) { return bytesPerValue(image.pixelType()); };
     const int halves = copies() && size(pixels) == 8 ? 2 : 1;
     const auto type = [&](const Image& image) { return copies() ? 0 : static_cast<int>(image.pixelType()); };
     chainFor(tile).run(
