@@ -34,6 +34,15 @@ Grid gridOfSizes(const Sizes& sizes, int batch, int values) {
     return grid;
 }
 
+const SamplerOptions& validated(const SamplerOptions& options) {
+    if (options.border < SamplerBorder::Zero || options.border > SamplerBorder::Mirror)
+        CV_Error_(Error::StsBadArg, ("%d is not a border of the sampler", static_cast<int>(options.border)));
+    if (options.interpolation < SamplerInterpolation::Nearest || options.interpolation > SamplerInterpolation::Cubic)
+        CV_Error_(Error::StsBadArg,
+                  ("%d is not an interpolation of the sampler", static_cast<int>(options.interpolation)));
+    return options;
+}
+
 /// One of the layouts that sample() describes.
 struct Layout {
     int dims = 0, channels = 0;
@@ -88,7 +97,7 @@ struct Layout {
     detail::SamplerJob job(const detail::ArrayCall& call, InputArray images, InputArray points,
                            const SamplerOptions& options) const {
         return {call.engine(),
-                options,
+                validated(options),
                 dims,
                 imageGrid,
                 pointGrid,
@@ -110,7 +119,7 @@ detail::SamplerJob jobForImages(const std::vector<Image>& data, const SamplerOpt
     const double values = static_cast<double>(points.geometry().total()) * image.channels() * image.frames();
     const Engine engine = Engine::select(options.device, data, CORE_SECONDS_PER_VALUE * values);
     return {engine,
-            options,
+            validated(options),
             dims,
             detail::gridOf(image.geometry(), image.frames()),
             detail::gridOf(points.geometry(), image.frames()),

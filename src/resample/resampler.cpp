@@ -14,6 +14,8 @@ void validate(const Image& src, const Transform& transform, const Geometry& grid
     if (grid.dims != src.geometry().dims)
         CV_Error_(Error::StsBadArg, ("the image is %dD, but the grid is %dD", src.geometry().dims, grid.dims));
     requireDims(transform, grid.dims, "image");
+    if (options.interpolation < Interpolation::Nearest || options.interpolation > Interpolation::Label)
+        CV_Error_(Error::StsBadArg, ("%d is not an interpolation", static_cast<int>(options.interpolation)));
     if (options.splineOrder < 0 || options.splineOrder > 5)
         CV_Error_(Error::StsBadArg, ("the spline order is %d, but must be from 0 to 5", options.splineOrder));
     if (options.border < BORDER_CUTOFF || options.border > BORDER_REFLECT_101)

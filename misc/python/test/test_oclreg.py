@@ -78,6 +78,14 @@ class WithArrays(unittest.TestCase):
         with self.assertRaisesRegex(cv2.error, "sigma"):
             oclreg.gaussian(self.put(waves()), -1.0)
 
+    def test_a_number_outside_its_enumeration_is_refused(self):
+        resampling, sampling = oclreg.ResampleOptions(), oclreg.SamplerOptions()
+        resampling.interpolation = sampling.border = 9
+        with self.assertRaisesRegex(cv2.error, "9 is not an interpolation"):
+            oclreg.resample(self.put(waves()), oclreg.Transform(), options=resampling)
+        with self.assertRaisesRegex(cv2.error, "9 is not a border"):
+            oclreg.sample(self.put(waves()), self.put(np.zeros((1, 1, 2), np.float32)), options=sampling)
+
 
 class WithUMat(WithArrays):
     def put(self, array):
