@@ -1,6 +1,6 @@
 find_package(CLI11 2 REQUIRED)
 
-add_executable(oclreg main.cpp register.cpp warp.cpp points.cpp files.cpp devices.cpp mapping.cpp elastix.cpp)
+add_executable(oclreg main.cpp register.cpp warp.cpp points.cpp files.cpp describe.cpp devices.cpp mapping.cpp elastix.cpp)
 target_include_directories(oclreg PRIVATE ../src)
 target_compile_definitions(oclreg PRIVATE OCLREG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(oclreg PRIVATE opencv_oclreg_io CLI11::CLI11 Threads::Threads)

@@ -62,7 +62,6 @@ inline void addThreadsOption(CLI::App& command) {
         ->option_text("N");
 }
 
-/// `--device` and `--threads`.
 inline void addMemoryOption(CLI::App& command, size_t& budget) {
     std::map<std::string, double> units = {{"b", 1}};
     double factor = 1;
@@ -77,6 +76,7 @@ inline void addMemoryOption(CLI::App& command, size_t& budget) {
         ->option_text("SIZE");
 }
 
+/// `--device` and `--threads`.
 inline void addDeviceOptions(CLI::App& command, std::string& device) {
     device = "auto";
     command.add_option("--device", device, "Where to compute")->option_text("auto|cpu|gpu|opencl|opencl:N [auto]");

@@ -1,6 +1,7 @@
 // Counts how many random rigid poses registration recovers. Every third moving image is cut to half.
 #include "choices.hpp"
 
+#include <opencv2/core/quaternion.hpp>
 #include <opencv2/oclreg.hpp>
 #include <opencv2/oclreg_io.hpp>
 
@@ -11,9 +12,7 @@ using namespace cv::oclreg;
 
 /// Uniform over all rotations: a unit quaternion with a normal distribution's direction.
 Matx33d randomRotation(RNG& random) {
-    const Vec4d q = normalize(Vec4d(random.gaussian(1), random.gaussian(1), random.gaussian(1), random.gaussian(1)));
-    const Matx33d cross(0, -q[3], q[2], q[3], 0, -q[1], -q[2], q[1], 0);
-    return Matx33d::eye() + cross * (2 * q[0]) + cross * cross * 2.0;
+    return Quatd(random.gaussian(1), random.gaussian(1), random.gaussian(1), random.gaussian(1)).toRotMat3x3();
 }
 
 /// An upright cube around `centre` with the voxels of `like`, or the half of it on one side.
