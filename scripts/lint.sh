@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Checks the format of all C++, OpenCL and Python files, and runs ruff, mypy and ShellCheck. See also tidy.sh.
+# Checks the format of all C++, OpenCL and Python files and the order of the layers, and runs ruff, mypy and ShellCheck.
+# See also tidy.sh.
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 cd "$root"
@@ -20,4 +21,6 @@ on_files 'ruff format --check --quiet' '*.py'
 on_files 'ruff check --quiet --output-format=concise' '*.py'
 on_files 'mypy' '*.py' ':!test' ':!python' ':!misc/python/test'
 on_files 'shellcheck' '*.sh' .ci/run
+echo layers
+scripts/check_layers.sh || status=1
 exit $status
