@@ -61,6 +61,12 @@ public:
         return costs;
     }
 
+    SampledMetric withMoving(const Scan& moving) const {
+        SampledMetric other = *this;
+        other.moving_ = moving;
+        return other;
+    }
+
 private:
     void uploadPoints(const Geometry& fixed, const std::vector<Vec3d>& points) {
         const Matx44d toIndex = fixed.worldToIndex();
@@ -123,6 +129,12 @@ private:
 PoseMetric makePoseMetric(const Engine& engine, Metric metric, const Level& level, const std::vector<Vec3d>& points,
                           const Matx44d& near) {
     return SampledMetric(engine, metric, level, points, near);
+}
+
+std::function<PoseMetric(const Scan&)> preparePoseMetric(const Engine& engine, const Level& level,
+                                                         const std::vector<Vec3d>& points) {
+    const SampledMetric metric(engine, Metric::LocalCorrelation, level, points, Matx44d::eye());
+    return [metric](const Scan& moving) { return metric.withMoving(moving); };
 }
 
 } // namespace cv::oclreg::detail

@@ -24,4 +24,8 @@ using PoseMetric = std::function<std::vector<PoseCost>(const std::vector<Pose>&)
 CV_EXPORTS PoseMetric makePoseMetric(const Engine& engine, Metric metric, const Level& level,
                                      const std::vector<Vec3d>& points, const Matx44d& near);
 
+/// Local correlation with any moving scan on the grid of the level's. The fixed image is sampled only once.
+std::function<PoseMetric(const Scan&)> preparePoseMetric(const Engine& engine, const Level& level,
+                                                         const std::vector<Vec3d>& points);
+
 } // namespace cv::oclreg::detail

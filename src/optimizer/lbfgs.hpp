@@ -24,6 +24,11 @@ public:
 
     /// Takes the values at the start, and later at the best point plus step(). Returns whether that is the new best.
     bool report(double cost, const Vector& gradient);
+    /// Starts on a similar function, with the curvature that it has learnt.
+    void restart() {
+        step_.clear();
+        shortSteps_ = 0;
+    }
     /// What to try next, from the best point.
     const Vector& step() const { return step_; }
     bool converged() const { return converged_; }

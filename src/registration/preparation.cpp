@@ -19,9 +19,9 @@ struct Grey {
     double low = 0, high = 0; ///< The mean colours that become 0 and 1.
 };
 
-void trimRange(const Engine& engine, Grey& grey) {
+void trimRange(const Engine& engine, Grey& grey, int samples) {
     const int total = static_cast<int>(grey.scan.geometry.total()) - 1;
-    const int run = std::max(total / 32768, 1), count = total / run;
+    const int run = std::max(total / samples, 1), count = total / run;
     const Buffer picked = engine.allocate(2 * static_cast<size_t>(count));
     engine.map({programs::preparation, "pickPairs", grey.scan.dims()}, gridOfList(count), grey.scan.values, run,
                picked);
@@ -40,7 +40,7 @@ int coloursOf(const Image& image) {
     return image.channels() == 2 || image.channels() == 4 ? image.channels() - 1 : image.channels();
 }
 
-Grey toGrey(const Engine& engine, const Image& image, const Image& mask, const char* role) {
+Grey toGrey(const Engine& engine, const Image& image, const Image& mask) {
     const Geometry& geometry = image.geometry();
     const Geometry& maskGeometry = mask.empty() ? geometry : mask.geometry();
     Grey grey{{geometry, engine.allocate(geometry.total()), {}}};
@@ -52,11 +52,16 @@ Grey toGrey(const Engine& engine, const Image& image, const Image& mask, const c
     grey.high = maxima[0] / grey.colours;
     grey.low = -maxima[1] / grey.colours;
     grey.holed = maxima[2] > 0;
+    return grey;
+}
+
+Grey requireGrey(const Engine& engine, const Image& image, const Image& mask, const char* role) {
+    Grey grey = toGrey(engine, image, mask);
     if (grey.high < grey.low && mask.empty())
         CV_Error_(Error::StsBadArg, ("the %s image has no finite value", role));
     if (grey.high < grey.low)
         CV_Error_(Error::StsBadArg, ("the %s mask is empty: it covers no finite voxel of the %s image", role, role));
-    trimRange(engine, grey);
+    trimRange(engine, grey, 32768);
     return grey;
 }
 
@@ -88,8 +93,8 @@ Scan normalise(const Engine& engine, const Grey& grey) {
 
 PreparedPair prepare(const Engine& engine, const Image& fixed, const Image& moving,
                      const RegistrationOptions& options) {
-    Grey first = toGrey(engine, fixed, options.fixedMask, "fixed");
-    Grey second = toGrey(engine, moving, options.movingMask, "moving");
+    Grey first = requireGrey(engine, fixed, options.fixedMask, "fixed");
+    Grey second = requireGrey(engine, moving, options.movingMask, "moving");
     if (first.high == first.low || second.high == second.low)
         return {{},
                 {},
@@ -100,6 +105,19 @@ PreparedPair prepare(const Engine& engine, const Image& fixed, const Image& movi
         first.high = second.high = std::max(first.high, second.high);
     }
     return {normalise(engine, first), normalise(engine, second), {}};
+}
+
+std::optional<Scan> prepareAlone(const Engine& engine, const Image& image, const Image& mask) {
+    Grey grey = toGrey(engine, image, mask);
+    if (grey.high <= grey.low)
+        return std::nullopt;
+    const Vec2d whole(grey.low, grey.high);
+    trimRange(engine, grey, 2048);
+    // A few beads beyond the percentiles may be all the detail there is, but a hot pixel must not squeeze the rest.
+    const double slack = 7 * (grey.high - grey.low);
+    grey.low = std::max(whole[0], grey.low - slack);
+    grey.high = std::min(whole[1], grey.high + slack);
+    return normalise(engine, grey);
 }
 
 } // namespace cv::oclreg::detail
