@@ -1,4 +1,4 @@
-#include "opencv2/oclreg/registration.hpp"
+#include "opencv2/oclreg/motion.hpp"
 
 namespace cv::oclreg {
 namespace {
@@ -32,6 +32,10 @@ String nameOf(StopReason reason) {
 
 String nameOf(Verdict verdict) {
     return pick(verdict, {"success", "failure", "cancelled"});
+}
+
+String nameOf(FrameStatus status) {
+    return pick(status, {"tracked", "recovered", "lost"});
 }
 
 } // namespace cv::oclreg
