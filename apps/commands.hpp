@@ -16,11 +16,16 @@ struct Stop : std::runtime_error {
 };
 
 void addRegister(CLI::App& program);
+void addBatch(CLI::App& program);
+void addMotion(CLI::App& program);
 void addWarp(CLI::App& program);
 void addPoints(CLI::App& program);
 void addFileCommands(CLI::App& program);
 void addDevices(CLI::App& program);
 void addElastix(CLI::App& program);
+
+/// `--interpolation`, `--order`, `--border`, `--outside` and `--pixel-type`.
+void addSamplingOptions(CLI::App& command, ResampleOptions& options);
 
 /// Acts as elastix or transformix if the program or its command has that name, and says whether it did.
 bool runAsElastix(int argc, char** argv);

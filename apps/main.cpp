@@ -15,6 +15,8 @@ void run(int argc, char** argv) {
     program.set_version_flag("--version", "oclreg " OCLREG_VERSION ", with OpenCV " + getVersionString());
     program.require_subcommand(0, 1);
     addRegister(program);
+    addBatch(program);
+    addMotion(program);
     addWarp(program);
     addPoints(program);
     addFileCommands(program);

@@ -81,6 +81,8 @@ void run(const WarpArguments& given) {
         writeImage(given.jacobian, jacobianDeterminant(transform, grid, device), given.compress);
 }
 
+} // namespace
+
 void addSamplingOptions(CLI::App& command, ResampleOptions& options) {
     constexpr int highestOrder = 5;
     addChoice(command, "--interpolation", options.interpolation,
@@ -104,9 +106,11 @@ void addSamplingOptions(CLI::App& command, ResampleOptions& options) {
         ->option_text("VALUE [0]");
     const auto types = choicesUpTo(PixelType::UInt64);
     addChoice(command, "--pixel-type", options.pixelType, {types.begin(), types.end()}, "By default the image's own");
+    command.parse_complete_callback([&command, &options] {
+        if (command.count("--order") > 0 && options.interpolation != Interpolation::BSpline)
+            throw Stop(ExitUsage, "--order needs --interpolation bspline");
+    });
 }
-
-} // namespace
 
 void addWarp(CLI::App& program) {
     const auto given = std::make_shared<WarpArguments>();
@@ -123,11 +127,7 @@ void addWarp(CLI::App& program) {
     command.add_flag("--compress", given->compress, "Compress MetaImage, NRRD and TIFF outputs");
     addDeviceOptions(command, given->options.device);
     addMemoryOption(command, given->options.memoryBudget);
-    command.callback([given, &command] {
-        if (command.count("--order") > 0 && given->options.interpolation != Interpolation::BSpline)
-            throw Stop(ExitUsage, "--order needs --interpolation bspline");
-        run(*given);
-    });
+    command.callback([given] { run(*given); });
 }
 
 } // namespace cv::oclreg::app

@@ -97,6 +97,13 @@ void OutputFiles::commit() {
     pending_.clear();
 }
 
+void createFolder(const fs::path& folder) {
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error)
+        fail(folder.string() + ": the folder cannot be created: " + error.message());
+}
+
 void writeFile(const std::string& path, const std::string& content) {
     OutputFiles files;
     namingFile(path, [&] { files.write(path, {content}); });

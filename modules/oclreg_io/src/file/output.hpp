@@ -54,6 +54,9 @@ private:
     std::vector<Pending> pending_;
 };
 
+/// Creates a folder and its parents, if need be, and names it in any error.
+void createFolder(const std::filesystem::path& folder);
+
 /// Creates or replaces one file, and names it in any error.
 void writeFile(const std::string& path, const std::string& content);
 

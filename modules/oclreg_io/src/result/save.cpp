@@ -45,10 +45,7 @@ std::vector<Transform> stepsToSave(const RegistrationResult& result, const Strin
 }
 
 void checkFolder(const fs::path& folder, std::vector<std::string> names, const SaveOptions& options) {
-    std::error_code error;
-    fs::create_directories(folder, error);
-    if (error)
-        detail::fail(folder.string() + ": the folder cannot be created: " + error.message());
+    detail::createFolder(folder);
     std::vector<String> inputs = options.otherInputs;
     inputs.insert(inputs.end(), {options.fixedPath, options.movingPath});
     names.insert(names.end(), {overlayName, detail::reportName});
