@@ -22,6 +22,18 @@ check_command() {
     "$1" register fixed.nii.gz moving.bmp --transform translation -o result >/dev/null
 }
 
+# The manual's first C++ and CMake blocks.
+check_first_program() {
+    mkdir manual
+    for block in cpp:align.cpp cmake:CMakeLists.txt; do
+        sed -n "/^\`\`\`${block%:*}/,\${/^\`\`\`\$/q;/^\`/!p}" "$root/doc/getting-started.md" >"manual/${block#*:}"
+    done
+    cmake -S manual -B manual/build -G Ninja -DCMAKE_PREFIX_PATH="$work/moved" >/dev/null
+    cmake --build manual/build >/dev/null
+    moved/bin/oclreg convert moving.bmp moving.nii.gz
+    manual/build/align
+}
+
 check_installed_tree() {
     cmake --install "$build" --prefix "$work/installed" >/dev/null
     mv installed moved
@@ -30,6 +42,7 @@ check_installed_tree() {
     with-cmake/itk_then_oclreg
     check_command moved/bin/oclreg
     [[ $(ldd moved/bin/oclreg with-cmake/register_pair) != *"$root"* ]] || fail "the installation uses the checkout"
+    check_first_program
 
     local -x PKG_CONFIG_PATH
     PKG_CONFIG_PATH=$(dirname "$(find "$work/moved" -name oclreg.pc)")
