@@ -28,6 +28,8 @@ function(oclreg_simplify_header original copy)
   string(REPLACE "namespace cv::oclreg {" "namespace cv { namespace oclreg {" text "${text}")
   string(REPLACE "} // namespace cv::oclreg" "} }" text "${text}")
   string(REGEX REPLACE "(CV_PROP[^=;]*) =[^;]*;" "\\1;" text "${text}")
+  # One type that it does not know would cost all of cv2 its typing stubs.
+  string(REGEX REPLACE "std::optional<([A-Za-z]+)>" "\\1" text "${text}")
   file(WRITE "${copy}.new" "${text}")
   configure_file("${copy}.new" "${copy}" COPYONLY) # An unchanged copy keeps its time.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${original}")

@@ -28,7 +28,7 @@ CV_EXPORTS UMat allocate(const ocl::OpenCLExecutionContext& owner, int dims, con
 @param m A matrix on a device, which no other thread is using.
 @param owner An execution context with the `cl_context` of @p m. By default, ownerOf(m).
 */
-CV_EXPORTS_W void adopt(CV_IN_OUT UMat& m, const ocl::OpenCLExecutionContext& owner = ocl::OpenCLExecutionContext());
+CV_EXPORTS void adopt(UMat& m, const ocl::OpenCLExecutionContext& owner = ocl::OpenCLExecutionContext());
 
 /** @brief The execution context that holds @p m, or an empty one if @p m is empty or in host memory.
 
