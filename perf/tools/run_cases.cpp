@@ -1,9 +1,9 @@
 // Registers the pairs of a cases.csv, and prints accuracy, time and memory in one table.
 #include "choices.hpp"
 #include "context/launcher.hpp"
+#include "scores.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -72,83 +72,6 @@ std::vector<Case> readCases(const Settings& settings) {
     return cases;
 }
 
-/// The mean distance under the field, whose edge is repeated for a landmark outside it.
-double landmarkError(const Case& pair, const Image& field) {
-    const std::vector<Vec3d> fixed = readPoints(pair.fixedTruth).points, moving = readPoints(pair.movingTruth).points;
-    if (fixed.empty() || fixed.size() != moving.size())
-        CV_Error(Error::StsBadArg, "the two point files need the same number of points");
-    const Geometry& grid = field.geometry();
-    const Transform transform = Transform::field(field);
-    double sum = 0;
-    for (size_t i = 0; i < fixed.size(); ++i) {
-        Vec4d index = grid.worldToIndex() * Vec4d(fixed[i][0], fixed[i][1], fixed[i][2], 1);
-        for (int axis = 0; axis < grid.dims; ++axis)
-            index[axis] = std::clamp(index[axis], 0.0, grid.size[axis] - 1.0);
-        const Vec3d inside((grid.indexToWorld() * index).val);
-        sum += norm(fixed[i] + transform.map(inside) - inside - moving[i]);
-    }
-    return sum / static_cast<double>(fixed.size());
-}
-
-Mat labelsOf(const Image& image) {
-    const Mat stored = image.mat();
-    Mat labels(stored.dims, stored.size.p, CV_32S);
-    if (image.pixelType() == PixelType::Int64 || image.pixelType() == PixelType::UInt64)
-        std::copy_n(stored.ptr<int64_t>(), stored.total(), labels.ptr<int>());
-    else
-        stored.convertTo(labels, CV_32S);
-    return labels;
-}
-
-double meanDice(const Case& pair, const Image& field) {
-    const Image fixed = readImage(pair.fixedTruth);
-    ResampleOptions options;
-    options.interpolation = Interpolation::Nearest;
-    options.device = "cpu";
-    const Mat a = labelsOf(fixed);
-    const Mat b = labelsOf(resample(readImage(pair.movingTruth), Transform::field(field), fixed.geometry(), options));
-
-    const auto slots = static_cast<unsigned>(*std::max_element(pair.labels.begin(), pair.labels.end())) + 1;
-    std::vector<double> sizes(slots + 1), shared(slots + 1); // The last slot takes all other labels.
-    for (size_t i = 0, count = a.total(); i < count; ++i) {
-        const unsigned p = std::min(a.ptr<unsigned>()[i], slots), q = std::min(b.ptr<unsigned>()[i], slots);
-        ++sizes[p];
-        ++sizes[q];
-        shared[p] += p == q ? 2 : 0;
-    }
-    double sum = 0;
-    for (const int label : pair.labels)
-        sum += shared.at(label) / sizes.at(label);
-    return sum / static_cast<double>(pair.labels.size());
-}
-
-/// By central differences, one-sided at the edges, so that it does not rest on the library's own Jacobian.
-double foldedPercent(const Image& field) {
-    const Geometry& grid = field.geometry();
-    const Matx33f axes = grid.indexToWorld().get_minor<3, 3>(0, 0);
-    const float handedness = determinant(axes) > 0 ? 1 : -1;
-    const Mat values = field.mat();
-    const int dims = grid.dims;
-    const Vec<ptrdiff_t, 3> stride(dims, ptrdiff_t{dims} * grid.size[0], ptrdiff_t{dims} * grid.size[0] * grid.size[1]);
-    std::atomic<size_t> folded{0};
-    parallel_for_(Range(0, grid.size[1] * grid.size[2]), [&](const Range& rows) {
-        for (int row = rows.start; row < rows.end; ++row)
-            for (Vec3i at(0, row % grid.size[1], row / grid.size[1]); at[0] < grid.size[0]; ++at[0]) {
-                const float* centre = values.ptr<float>() + row * stride[1] + at[0] * stride[0];
-                Matx33f moved = axes;
-                for (int axis = 0; axis < dims; ++axis) {
-                    const int back = at[axis] > 0 ? 1 : 0, on = at[axis] + 1 < grid.size[axis] ? 1 : 0;
-                    const float scale = back + on == 2 ? 0.5F : 1;
-                    for (int c = 0; c < dims; ++c)
-                        moved(c, axis) += scale * (centre[c + on * stride[axis]] - centre[c - back * stride[axis]]);
-                }
-                if (!(determinant(moved) * handedness > 0))
-                    ++folded;
-            }
-    });
-    return 100 * static_cast<double>(folded) / static_cast<double>(grid.total());
-}
-
 void resetPeakHostMemory() {
     std::ofstream("/proc/self/clear_refs") << "5";
 }
@@ -203,9 +126,11 @@ void runCase(const Case& pair, const Settings& settings) {
     if (!settings.fieldFolder.empty())
         writeImage((fs::path(settings.fieldFolder) / (pair.name + ".nii")).string(), field);
     const bool landmarks = pair.labels.empty();
+    const double accuracy =
+        landmarks ? bench::landmarkError(field, readPoints(pair.fixedTruth).points, readPoints(pair.movingTruth).points)
+                  : bench::meanDice(field, readImage(pair.fixedTruth), readImage(pair.movingTruth), pair.labels);
     std::printf("%-17s %-11s %-5s %8.4f %8.4f %-8s %8.3f %8s %8.0f %9.0f  %s\n", pair.name.c_str(),
-                nameOf(pair.transform).c_str(), landmarks ? "error" : "dice",
-                landmarks ? landmarkError(pair, field) : meanDice(pair, field), foldedPercent(field),
+                nameOf(pair.transform).c_str(), landmarks ? "error" : "dice", accuracy, bench::foldedPercent(field),
                 nameOf(result.verdict).c_str(), seconds[0], warm.c_str(), hostMegabytes, deviceMegabytes,
                 result.device.c_str());
     if (settings.stages)
