@@ -39,7 +39,7 @@ if(TARGET oclreg)
   oclreg_install_binary(oclreg oclreg_command)
 endif()
 install(DIRECTORY ${headers} TYPE INCLUDE COMPONENT oclreg_development)
-install(DIRECTORY doc TYPE DOC COMPONENT oclreg_manual)
+install(DIRECTORY doc TYPE DOC COMPONENT oclreg_manual REGEX "Doxyfile|\\.dox$" EXCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT oclreg_manual)
 
 # find_package(oclreg)

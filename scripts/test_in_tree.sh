@@ -30,6 +30,8 @@ for feature in TIFF WEBP OPENJPEG JASPER OPENEXR PROTOBUF FLATBUFFERS QUIRC ITT 
     VTK LAPACK EIGEN VA VA_INTEL OBSENSOR; do
     options+=("-DWITH_$feature=OFF")
 done
+# OpenCV 4.6 asks numpy.distutils for this, which Python 3.12 lacks.
+options+=("-DPYTHON3_NUMPY_INCLUDE_DIRS=$(/usr/bin/python3 -c 'import numpy; print(numpy.get_include())')")
 cmake -S "$work/opencv" -B "$work/build" -G Ninja --log-level=WARNING -Wno-dev --no-warn-unused-cli "${options[@]}" \
     -DOPENCV_EXTRA_MODULES_PATH="$root/modules" -DBUILD_LIST=ts,oclreg,oclreg_io,python3 \
     -DBUILD_opencv_apps=OFF -DBUILD_JAVA=OFF -DPYTHON3_EXECUTABLE=/usr/bin/python3 -DOPENCL_INCLUDE_DIR=/usr/include \
