@@ -12,8 +12,8 @@ namespace {
 bool namesTransform(const std::filesystem::path& path) {
     const std::string extension = CLI::detail::to_lower(path.extension().string());
     std::error_code ignored;
-    return extension == ".tfm" || extension == ".txt" || extension == ".mat" || extension == ".h5" ||
-           std::filesystem::exists(path / "report.json", ignored);
+    return extension == ".tfm" || extension == ".txt" || extension == ".toml" || extension == ".mat" ||
+           extension == ".h5" || std::filesystem::exists(path / "report.json", ignored);
 }
 
 struct ConvertArguments {

@@ -1,6 +1,8 @@
 #include "parameter_file.hpp"
 
 #include "../file/text.hpp"
+#include "typed_numbers.hpp"
+#include "vocabulary.hpp"
 
 #include <algorithm>
 #include <sstream>
@@ -11,6 +13,13 @@ namespace {
 
 bool isComment(std::string_view text) {
     return text.empty() || text.substr(0, 2) == "//";
+}
+
+/// Words above the first setting, unless they look like a setting that has lost its parentheses.
+bool isTitle(std::string_view line) {
+    const std::string first(line.substr(0, line.find_first_of(" \t=")));
+    return line[0] != '(' && line.find("\")") == std::string_view::npos &&
+           (knownSpelling(first).empty() || line.find_first_of("\"0123456789") == std::string_view::npos);
 }
 
 /// The key and the values of `(Key value "a value")`, which a comment may follow.
@@ -41,10 +50,24 @@ ParameterFile::ParameterFile(const std::string& path) : path_(path) {
         parseToml(readText(path));
     else
         parseText(readText(path));
+    mendLetterCase();
+}
+
+void ParameterFile::mendLetterCase() {
+    std::map<std::string, Words> mended;
+    for (auto& [key, values] : entries_) {
+        const std::string known = knownSpelling(key);
+        for (std::string& value : values)
+            if (value.size() <= 5 && (lowerCase(value) == "true" || lowerCase(value) == "false"))
+                value = lowerCase(value);
+        const bool rename = !known.empty() && !has(known) && mended.count(known) == 0;
+        mended[rename ? known : key] = std::move(values);
+    }
+    entries_ = std::move(mended);
 }
 
 bool ParameterFile::recognises(const std::string& path, const std::string& text) {
-    return endsWith(path, ".toml") || text.find("(Transform") != std::string::npos;
+    return endsWith(path, ".toml") || lowerCase(text).find("(transform") != std::string::npos;
 }
 
 void ParameterFile::parseText(const std::string& text) {
@@ -52,10 +75,10 @@ void ParameterFile::parseText(const std::string& text) {
     int number = 0;
     for (std::string line; std::getline(lines, line);)
         namingFile("line " + std::to_string(++number), [&] {
-            if (isComment(trim(line)))
+            if (isComment(trim(line)) || trim(line)[0] == '#' || (entries_.empty() && isTitle(trim(line))))
                 return;
             const Words setting = splitSetting(trim(line));
-            if (!entries_.emplace(setting[0], Words(setting.begin() + 1, setting.end())).second)
+            if (!entries_.emplace(setting[0], withoutSeparators({setting.begin() + 1, setting.end()})).second)
                 fail(excerpt(setting[0]) + " is set twice");
         });
 }

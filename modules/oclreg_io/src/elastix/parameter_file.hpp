@@ -44,6 +44,8 @@ public:
 private:
     void parseText(const std::string& text);
     void parseToml(const std::string& text);
+    /// Of the keys, and of true and false.
+    void mendLetterCase();
 
     std::string path_;
     std::map<std::string, Words> entries_;

@@ -104,6 +104,22 @@ std::string nearestKey(const Words& known, const std::string& key) {
 
 } // namespace
 
+std::string knownSpelling(const std::string& key) {
+    static const Words known = listOf((std::string(ordinaryKeys) + " " + missingSwitches).c_str());
+    const auto spelt = [](const std::string& word) {
+        const auto alike = [&](const std::string& k) {
+            return k.size() == word.size() && lowerCase(k) == lowerCase(word);
+        };
+        const auto found = std::find_if(known.begin(), known.end(), alike);
+        return isAmong(known, word) ? word : found != known.end() ? *found : std::string();
+    };
+    const size_t start = key.find_first_of("0123456789"), end = key.find_first_not_of("0123456789", start);
+    if (end == std::string::npos)
+        return spelt(key);
+    const std::string label = spelt(key.substr(0, start)), rest = spelt(key.substr(end));
+    return label.empty() || rest.empty() ? "" : label + key.substr(start, end - start) + rest;
+}
+
 void refuseMissingFeatures(const ParameterFile& file) {
     static const Words switches = listOf(missingSwitches), keys = listOf(missingKeys);
     for (const auto& [key, values] : file.entries())

@@ -21,6 +21,9 @@ T chooseByName(const std::string& key, const std::string& word, const Choices<T>
     fail(key + " \"" + word + "\" is not supported. There are: " + names);
 }
 
+/// The key that `key` is in any letter case, or nothing.
+std::string knownSpelling(const std::string& key);
+
 /// Throws on a setting that would change the result but is not supported.
 void refuseMissingFeatures(const ParameterFile& file);
 
