@@ -141,6 +141,35 @@ def test_a_failure_is_said_and_its_estimate_kept(oclreg):
     assert Path("out/linear.tfm").exists()
 
 
+def test_a_constant_image_is_named(oclreg):
+    said = oclreg(
+        "register", Pair(SLICE).files[0], ph.save("flat.nii", sitk.Image(SLICE, sitk.sitkUInt8)), "-o", "out", status=3
+    )
+    assert "moving image is constant" in said.stderr
+
+
+def test_the_report_counts_the_folds_of_a_start(oclreg):
+    image = sitk.GetImageFromArray(ph.texture(SLICE))
+    field = np.zeros((*SLICE, 2))
+    field[50:60, 60:64, 0] = -2 * np.arange(4)  # These columns change places.
+    start = ph.save("start.nii", sitk.GetImageFromArray(field, isVector=True))
+    path = ph.save("a.nii", image)
+    oclreg("register", path, path, "-o", "out", "--transform", "translation", "--initial", start)
+    determinants = 1 + np.gradient(field[..., 0], axis=1)
+    assert report_of("out")["jacobian"]["folded_voxels"] == pytest.approx(np.sum(determinants < 0), abs=10)
+    assert report_of("out")["jacobian"]["folded_voxels"] > 0
+
+
+def test_a_machine_with_no_display_and_no_driver_registers_on_the_cpu(oclreg):
+    pair = Pair(SLICE)
+    Path("vendors").mkdir()
+    bare = {"OCL_ICD_VENDORS": os.path.abspath("vendors")}
+    oclreg("register", *pair.files, "-o", "out", env=bare)
+    assert "cpu" in report_of("out")["device"].lower()
+    assert pair.error(load_chain("out")) < 0.5
+    assert "vendor" in oclreg("register", *pair.files, "-o", "out", "--device", "gpu", env=bare, status=1).stderr
+
+
 def test_outputs_are_checked_before_the_work(oclreg):
     flat = sitk.Image(20, 20, sitk.sitkUInt8)  # Registering it would be another error.
     files = [ph.save("a.nii", flat), ph.save("warped.nii", flat)]
