@@ -48,5 +48,16 @@ TEST(PointFiles, OtherColumnsPassThroughAsText) {
     EXPECT_EQ(scratch.read("out.csv"), "name,x,y,note\n\"apex, \"\"left\"\"\",0.1,2,'=1+1\nbase,3,4,-7\n");
 }
 
+TEST(PointFiles, TextThatLooksLikeAMarkOrACommentIsReadBack) {
+    const Scratch scratch;
+    for (const std::string text : {"\xFF\xFE", "\xEF\xBB\xBF", "```", "# a"}) {
+        const std::string row = "\"" + text + "\",";
+        writePoints(scratch / "out.csv", pointsIn(std::string(row).append("x,y\n").append(row).append("1,2\n")));
+        const PointList back = readPoints(scratch / "out.csv");
+        EXPECT_EQ(back.table.columns[0], text);
+        EXPECT_EQ(back.points, (std::vector<Vec3d>{{1, 2, 0}}));
+    }
+}
+
 } // namespace
 } // namespace opencv_test

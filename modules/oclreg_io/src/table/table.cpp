@@ -92,10 +92,15 @@ bool looksLikeFormula(const std::string& cell) {
     return cell.size() > 1 && cell.find_first_of("=+-@") == 0 && !toNumber(number);
 }
 
+/// As a comment or a byte order mark does.
+bool startsOddly(const std::string& cell) {
+    return cell.find_first_of("#`\xFE\xFF") == 0 || cell.rfind("\xEF\xBB\xBF", 0) == 0;
+}
+
 void appendRow(std::string& text, const std::vector<String>& cells) {
     for (const String& given : cells) {
         const std::string cell = looksLikeFormula(given) ? "'" + given : given;
-        const bool quote = cell.find_first_of(",\"\n") != std::string::npos || trim(cell) != cell || cell[0] == '#';
+        const bool quote = cell.find_first_of(",\"\n") != std::string::npos || trim(cell) != cell || startsOddly(cell);
         text += quote ? "\"" : "";
         for (const char c : cell)
             text.append(c == '"' ? 2 : 1, c);
