@@ -191,6 +191,13 @@ def test_a_slice_on_which_gdcm_aborts_is_an_error(oclreg, fault):
     assert said.count("\n") == 1
 
 
+def test_a_file_named_as_a_photograph_is_still_dicom(oclreg):
+    Path("a.png").write_bytes(dicom.ct_image(STORED[0], {}))
+    np.testing.assert_array_equal(ph.pixels_of(read(oclreg, "a.png")), STORED[:1])
+    Path("a.png").write_bytes(dicom.ct_image(STORED[0], {0x00280004: ("CS", "PALETTE COLOR")}))
+    assert "a.png: " in oclreg("info", "a.png", status=1).stderr
+
+
 @pytest.mark.parametrize("threads", [1, 3])
 def test_a_long_series_is_shared_among_decoders(oclreg, threads):
     pixels = np.random.default_rng(0).integers(0, 3000, (530, 2, 3)).astype("int16")

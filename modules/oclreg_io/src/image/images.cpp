@@ -23,7 +23,12 @@ Image readPhotograph(const std::string& path) {
         return Image(decodeJpeg(file.head()));
     if (file.head(2) == "II" || file.head(2) == "MM")
         return readTiff(path);
-    return Image(readWithImgcodecs(path));
+    // imgcodecs would try every library that it has, GDCM among them.
+    if (isDicom(path))
+        return readDicom(path);
+    if (file.head(2) == "BM" || file.head(1) == "P" || file.head(4) == "RIFF")
+        return Image(readWithImgcodecs(path));
+    fail("it does not start as a PNG, JPEG, TIFF, BMP, PNM or WebP file");
 }
 
 void writePng(const ImageOutput& output) {
