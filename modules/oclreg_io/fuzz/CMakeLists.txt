@@ -1,5 +1,5 @@
-target_compile_options(opencv_oclreg_io PRIVATE -fsanitize=fuzzer-no-link)
-foreach(name images text)
+target_compile_options(opencv_oclreg_io PRIVATE -O1 -fsanitize=fuzzer-no-link)
+foreach(name images text elastix)
   add_executable(oclreg_fuzz_${name} fuzz_${name}.cpp)
   target_link_libraries(oclreg_fuzz_${name} PRIVATE opencv_oclreg_io -fsanitize=fuzzer)
 endforeach()

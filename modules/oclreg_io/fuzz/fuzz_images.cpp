@@ -1,7 +1,7 @@
 #include "harness.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) { // NOLINT(readability-identifier-naming)
-    return readAsFile({data, size}, {"a.nii", "header.mha", "header.nrrd", "a.png", "a.tif", "a.dcm"},
+    return readAsFile({data, size}, {"a.nii", "header.mha", "header.nrrd", "a.png", "a.tif", "a.dcm", "a.jpg"},
                       cv::oclreg::readImage);
 }
 

@@ -16,10 +16,14 @@ int readAsFile(std::string input, const std::vector<std::string>& names, const R
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
     cv::setNumThreads(1);
     const std::string& name = names[static_cast<uchar>(input[0] - '0') % names.size()];
-    // A header may name another file, which must lie in the working directory too.
+    // A header may name another file, which must lie in the working directory too. Only comments keep their slashes.
     if (name.find("header") != std::string::npos)
-        std::replace(input.begin(), input.end(), '/', '_');
-    std::remove(name.c_str()); // Overwriting would make ext4 flush the file.
+        for (size_t at = input.find('/'); at != std::string::npos; at = input.find('/', at + 1)) {
+            if (input.compare(at, 3, "// ") == 0)
+                ++at;
+            else
+                input[at] = '_';
+        }
     std::ofstream(name, std::ios::binary) << input.substr(1);
     try {
         read(name);
