@@ -106,6 +106,13 @@ inline void onThreads(int count, const std::function<void(int)>& work) {
 }
 
 #ifdef __linux__
+extern "C" __attribute__((weak)) void __asan_init(); // NOLINT: the sanitizer's name.
+
+/// How far memory that counts as flat may grow. AddressSanitizer holds freed memory back, and finds leaks itself.
+inline long flatKilobytes() {
+    return __asan_init != nullptr ? 1000000 : 50000;
+}
+
 /// A figure from /proc/self/status.
 inline long processStatus(const std::string& key) {
     std::ifstream status("/proc/self/status");

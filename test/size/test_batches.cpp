@@ -5,8 +5,6 @@
 
 #ifdef __linux__
 
-extern "C" __attribute__((weak)) void __asan_init(); // NOLINT: the sanitizer's name.
-
 namespace opencv_test {
 namespace {
 
@@ -43,8 +41,8 @@ TEST_P(Batches, ThousandsOfJobsOnEightThreadsLeaveMemoryFlat) {
     runJobs(3000);
     EXPECT_EQ(mismatches, 0);
     EXPECT_LE(processStatus("Threads:"), threads + 8);
-    // A leak of each result would be 300 MB. AddressSanitizer holds freed memory back, and finds leaks itself.
-    EXPECT_LT(processStatus("VmRSS:") - kilobytes, 50000 + (__asan_init != nullptr ? 1000000 : 0));
+    // A leak of each result would be 300 MB.
+    EXPECT_LT(processStatus("VmRSS:") - kilobytes, flatKilobytes());
 }
 
 INSTANTIATE_TEST_SUITE_P(Devices, Batches, testing::ValuesIn(testDevices()));

@@ -74,12 +74,13 @@ private:
     decltype(clEnqueueNDRangeKernel) launch_ = clEnqueueNDRangeKernel;
 };
 
-/// Every allocation, each kernel's first launch, and some of the other launches up to the last.
+/// Every allocation, a kernel's first launch after each other call, and some of the other launches up to the last.
 std::vector<size_t> callsToFail(const std::vector<std::string>& calls) {
     std::vector<size_t> chosen;
     std::map<std::string, int> seen;
     for (size_t call = 0; call < calls.size(); ++call)
-        if (seen[calls[call]]++ == 0 || calls[call].empty() || (calls.size() - 1 - call) % (calls.size() / 8) == 0)
+        if (seen[call == 0 ? "" : calls[call - 1] + " " + calls[call]]++ == 0 || calls[call].empty() ||
+            (calls.size() - 1 - call) % (calls.size() / 8) == 0)
             chosen.push_back(call);
     return chosen;
 }
