@@ -30,6 +30,21 @@ void addScaled(Vector& a, double factor, const Vector& b) {
 
 } // namespace
 
+Vector newtonAscent(const std::deque<Secant>& history, const Vector& gradient, double fallbackLength) {
+    // The two-loop recursion (Nocedal and Wright, algorithm 7.4).
+    Vector step = gradient;
+    Vector shares(history.size());
+    for (size_t k = history.size(); k-- > 0;) {
+        shares[k] = dot(history[k].step, step) / history[k].curvature;
+        addScaled(step, -shares[k], history[k].change);
+    }
+    scale(step, history.empty() ? fallbackLength / length(gradient)
+                                : history.back().curvature / dot(history.back().change, history.back().change));
+    for (size_t k = 0; k < history.size(); ++k)
+        addScaled(step, shares[k] - dot(history[k].change, step) / history[k].curvature, history[k].step);
+    return step;
+}
+
 bool Lbfgs::report(double cost, const Vector& gradient) {
     const bool first = step_.empty();
     const double slope = first ? 0 : dot(gradient_, step_);
@@ -58,18 +73,7 @@ bool Lbfgs::report(double cost, const Vector& gradient) {
 }
 
 void Lbfgs::chooseStep(double fallbackLength) {
-    // The two-loop recursion (Nocedal and Wright, algorithm 7.4).
-    step_ = gradient_;
-    Vector shares(history_.size());
-    for (size_t k = history_.size(); k-- > 0;) {
-        shares[k] = dot(history_[k].step, step_) / history_[k].curvature;
-        addScaled(step_, -shares[k], history_[k].change);
-    }
-    scale(step_, history_.empty() ? fallbackLength / length(gradient_)
-                                  : history_.back().curvature / dot(history_.back().change, history_.back().change));
-    for (size_t k = 0; k < history_.size(); ++k)
-        addScaled(step_, shares[k] - dot(history_[k].change, step_) / history_[k].curvature, history_[k].step);
-
+    step_ = newtonAscent(history_, gradient_, fallbackLength);
     const double proposed = length(step_);
     scale(step_, -std::min(1.0, settings_.longestStep / proposed));
     // One short step may only mean a narrow valley.

@@ -7,6 +7,16 @@
 
 namespace cv::oclreg::detail {
 
+struct Secant {
+    std::vector<double> step;
+    std::vector<double> change; ///< Of the gradient.
+    double curvature;           ///< step . change
+};
+
+/// The inverse Hessian that `history` suggests, times `gradient`. Without a history it has the length `fallbackLength`.
+std::vector<double> newtonAscent(const std::deque<Secant>& history, const std::vector<double>& gradient,
+                                 double fallbackLength);
+
 /// The caller evaluates, so many searches can advance together, and it applies the steps, so they can be composed.
 /// Parameters should be scaled to move the image by like amounts.
 class CV_EXPORTS Lbfgs {
@@ -35,12 +45,6 @@ public:
     double cost() const { return cost_; }
 
 private:
-    struct Secant {
-        Vector step;
-        Vector change;    ///< Of the gradient.
-        double curvature; ///< step . change
-    };
-
     void chooseStep(double fallbackLength);
 
     Settings settings_;
