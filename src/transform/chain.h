@@ -110,7 +110,7 @@ INLINE void takeStep(const Step* step, int operation, int possible, Vectors all,
     else if (IS(STEP_BSPLINE_3))
         splineField(vectors, step->grid, 3, trace->point, slopes, &by);
     else if (IS(STEP_THIN_PLATE))
-        thinPlateField(vectors, step->grid.size[0], trace->point, slopes, &by);
+        thinPlateField(vectors, step->grid.size[0], step->shape, trace->point, slopes, &by);
     displace(step, &by, flags, trace);
 #undef IS
 }

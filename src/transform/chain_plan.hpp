@@ -50,6 +50,8 @@ auto fillChain(const ChainPlan& plan, Chain& chain, Place place) {
         fill(steps[k].map, planned.map);
         fill(steps[k].push, planned.push);
         steps[k].grid = {{size[0], size[1], size[2]}, 1};
+        steps[k].shape.cubic = planned.owner.impl().cubic;
+        steps[k].shape.coupling = static_cast<decltype(steps[k].shape.coupling)>(planned.owner.impl().coupling);
         steps[k].operation = planned.operation;
         steps[k].place = vectors.empty() ? planned.depth : place(planned.owner);
     }

@@ -121,21 +121,45 @@ INLINE void splineField(Vectors vectors, const Grid grid, int order, const Real*
         }
 }
 
-/// Each landmark is its position and then its weight. The kernel is r in 3D, and r^2 ln r in 2D.
-INLINE void thinPlateField(Vectors vectors, int landmarks, const Real* point, bool slopes, Displacement* out) {
+/// Adds the kernel at `away` from its landmark, times `weight`. In 2D the kernel is r^2 ln r.
+INLINE void addKernel(const KernelShape shape, const Real* away, const Real* weight, bool slopes, Displacement* out) {
+    Real square = splat(1e-30f);
+    FOR_EACH_AXIS(axis)
+        square += away[axis] * away[axis];
+    const Real root = DIM == 3 ? sqrt(square) : log(square);
+    const Real radial = DIM == 2 ? 0.5f * square * root : shape.cubic ? square * root : root;
+    const Real rise = DIM == 2 ? root + 1.0f : shape.cubic ? 3.0f * root : 1.0f / root;
+    FOR_EACH_AXIS(component) {
+        out->value[component] += weight[component] * radial;
+        FOR_EACH_AXIS(axis)
+            if (slopes)
+                out->slope[component][axis] += weight[component] * away[axis] * rise;
+    }
+    if (DIM == 2 || shape.coupling == 0)
+        return;
+    const Real factor = shape.coupling * radial / square;
+    Real along = splat(0.0f);
+    FOR_EACH_AXIS(axis)
+        along += away[axis] * weight[axis];
+    const Real turn = (shape.cubic ? along : -along) / square;
+    FOR_EACH_AXIS(component) {
+        out->value[component] -= factor * along * away[component];
+        FOR_EACH_AXIS(axis)
+            if (slopes)
+                out->slope[component][axis] -= factor * (away[component] * (weight[axis] + turn * away[axis]) +
+                                                         (axis == component ? along : splat(0.0f)));
+    }
+}
+
+/// Each landmark is its position and then its weight.
+INLINE void thinPlateField(Vectors vectors, int landmarks, const KernelShape shape, const Real* point, bool slopes,
+                           Displacement* out) {
     for (int k = 0; k < 2 * DIM * landmarks; k += 2 * DIM) {
-        Real away[DIM], square = splat(1e-30f);
+        Real away[DIM], weight[DIM];
         FOR_EACH_AXIS(axis) {
             away[axis] = point[axis] - valueAt(vectors, k + axis);
-            square += away[axis] * away[axis];
+            weight[axis] = splat(valueAt(vectors, k + DIM + axis));
         }
-        const Real radial = DIM == 3 ? sqrt(square) : log(square);
-        FOR_EACH_AXIS(component) {
-            const Scalar weight = valueAt(vectors, k + DIM + component);
-            out->value[component] += weight * (DIM == 3 ? radial : 0.5f * square * radial);
-            FOR_EACH_AXIS(axis)
-                if (slopes)
-                    out->slope[component][axis] += weight * away[axis] * (DIM == 3 ? 1.0f / radial : radial + 1.0f);
-        }
+        addKernel(shape, away, weight, slopes, out);
     }
 }

@@ -17,6 +17,8 @@ struct Transform::Impl {
     std::vector<Transform> parts;
     int nestedSums = 0;
     std::vector<Vec3d> fixedLandmarks, movingLandmarks;
+    bool cubic = false; ///< With `coupling`, the kernel of a KernelSpline.
+    double coupling = 0;
 
     /// `vectors` as kernels read them.
     const Image& floatVectors() const;

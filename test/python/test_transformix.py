@@ -47,7 +47,8 @@ def link_keys(kind, fixed):
     else:
         landmarks = (centre + random.uniform(-15, 15, (12, dims))).ravel()
         values = landmarks + random.normal(0, 1, landmarks.size)
-        keys = {"FixedImageLandmarks": landmarks, "SplineKernelType": "ThinPlateSpline", "SplineRelaxationFactor": 0.3}
+        keys = {"FixedImageLandmarks": landmarks, "SplineKernelType": f"{variant}Spline", "SplinePoissonRatio": 0.2}
+        keys |= {"SplineRelaxationFactor": 100 if variant in ("Volume", "ElasticBody") else 0.3}
     keys |= {"TransformParameters": values} if len(values) else {}
     keys |= {"Transform": f"{name}Transform", "NumberOfParameters": len(values), "ResultImagePixelType": "float"}
     return (
@@ -70,11 +71,13 @@ def assert_same_points():
 
 
 KINDS = ["Translation", "Euler", "Euler-zyx", "Affine", "BSpline-1", "BSpline-2", "BSpline-3", "RecursiveBSpline-3"]
+KINDS += ["DeformationField-0", "DeformationField-1"]
+KINDS += [f"SplineKernel-{name}" for name in ("ThinPlate", "Volume", "ElasticBody", "ElasticBodyReciprocal")]
 
 
 @needs_elastix
 @pytest.mark.parametrize("dims", [2, 3])
-@pytest.mark.parametrize("kind", [*KINDS, "DeformationField-0", "DeformationField-1", "SplineKernel"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_after_a_chain(oclreg, dims, kind):
     fixed = write_pair(dims)
     write_points(dims, "point" if dims == 3 else "index")

@@ -69,6 +69,22 @@ TEST(Landmarks, ThinPlateGoesFromInterpolatingToAffine) {
     }
 }
 
+TEST(Landmarks, EachKernelInterpolatesAndKnowsItsSlopes) {
+    using Kind = SplineKernel::Kind;
+    const std::vector<Vec3d> fixed = thinPlate(3).fixedLandmarks(), moving = thinPlate(3).movingLandmarks();
+    for (const Kind kind : {Kind::Volume, Kind::ElasticBody, Kind::ElasticBodyReciprocal}) {
+        const Transform spline = Transform::kernelSpline(3, fixed, moving, {kind});
+        EXPECT_LT(squaredError(spline, fixed, moving), 1e-12);
+        const Vec3d point = (fixed[0] + fixed[1]) / 2, step(1e-4, -2e-4, 3e-4);
+        const Vec3d change = (spline.map(point + step) - spline.map(point - step)) / 2;
+        EXPECT_LT(cv::norm(spline.jacobian(point) * step - change), 1e-10);
+        EXPECT_NEAR(squaredError(Transform::kernelSpline(3, fixed, moving, {kind, 1e13}), fixed, moving),
+                    squaredError(fitLandmarks(LandmarkModel::Affine, 3, fixed, moving), fixed, moving), 1e-3);
+        EXPECT_CV_ERROR(Transform::kernelSpline(2, fixed, moving, {kind}), "only kernel in 2D");
+    }
+    EXPECT_CV_ERROR(Transform::kernelSpline(3, fixed, moving, {Kind::ElasticBody, 0, 0.9}), "Poisson");
+}
+
 TEST(Landmarks, BadInputIsNamed) {
     const std::vector<Vec3d> line = {{0, 0, 0}, {1, 1, 0}, {2, 2, 0}, {5, 5, 0}}, flat = scatter(2, 4, 9, 1);
     const std::vector<Vec3d> twice = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 0, 0}};

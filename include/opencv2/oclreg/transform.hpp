@@ -8,6 +8,19 @@ namespace cv::oclreg {
 //! @addtogroup oclreg
 //! @{
 
+/** @brief The function G(x) that a spline places at each landmark, with r = |x| and Poisson's ratio v. */
+struct SplineKernel {
+    enum class Kind {
+        ThinPlate,            //!< r^2 ln r in 2D, which has no other kernel, and -r in 3D.
+        Volume,               //!< r^3.
+        ElasticBody,          //!< (11 - 12 v) r^3 I - 3 r x x'.
+        ElasticBodyReciprocal //!< x x' / r - (7 - 8 v) r I.
+    };
+    Kind kind = Kind::ThinPlate;
+    double stiffness = 0;      //!< Added to G(0). A positive one gives a smoother mapping that misses the landmarks.
+    double poissonRatio = 0.3; //!< From -1 to 0.5.
+};
+
 /** @brief A mapping from fixed points to moving points, in world coordinates: result(x) = moving(T(x)).
 
 A Transform never changes, and is cheap to copy. It shares the pixels of the image that it was made from, so do not
@@ -51,6 +64,9 @@ public:
     */
     CV_WRAP static Transform thinPlate(int dims, const std::vector<Vec3d>& fixed, const std::vector<Vec3d>& moving,
                                        double stiffness = 0);
+    /** @brief As thinPlate(), and of that kind, with any @p kernel. An elastic one takes up to 1666 pairs. */
+    static Transform kernelSpline(int dims, const std::vector<Vec3d>& fixed, const std::vector<Vec3d>& moving,
+                                  const SplineKernel& kernel);
     /** @brief T(x) = x + @p displacements interpolated at x, linearly or, with @p order 0, from the nearest voxel.
 
     The image has a float32 or float64 channel for each world axis. Outside it, T(x) = x.

@@ -34,6 +34,8 @@ struct TransformLink {
 
 std::string formatTransformFile(const TransformLink& link, const Geometry& grid, const ResultRecipe& recipe, bool toml);
 
+SplineKernel splineKernelIn(const ParameterFile& file, int dims);
+
 /// Whether HowToCombineTransforms says Add.
 bool addsToInitial(const ParameterFile& file);
 

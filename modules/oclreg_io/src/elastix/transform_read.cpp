@@ -98,9 +98,7 @@ struct LinkReader {
     }
 
     Transform kernel() const {
-        // In 2D, elastix has one kernel under every name.
-        if (dims == 3)
-            chooseByName<bool>("SplineKernelType", file.required("SplineKernelType"), {{"ThinPlateSpline", true}});
+        file.required("SplineKernelType");
         const std::vector<double> targets = parameters(), sources = file.numbers("FixedImageLandmarks", targets.size());
         requireCount(targets, targets.size() / dims * dims, "TransformParameters");
         std::vector<Vec3d> fixed(targets.size() / dims), moving(fixed.size());
@@ -108,9 +106,7 @@ struct LinkReader {
             fixed[k / dims].val[k % dims] = sources[k];
             moving[k / dims].val[k % dims] = targets[k];
         }
-        // Its kernel in 3D is r, and ours -r.
-        return Transform::thinPlate(dims, fixed, moving,
-                                    (dims == 3 ? -1 : 1) * file.get("SplineRelaxationFactor", 0.0));
+        return Transform::kernelSpline(dims, fixed, moving, splineKernelIn(file, dims));
     }
 
     Transform external() const {
@@ -181,6 +177,22 @@ Geometry outputGridIn(const ParameterFile& file, const ResultRecipe& recipe) {
 bool addsToInitial(const ParameterFile& file) {
     return chooseByName<bool>("HowToCombineTransforms", file.word("HowToCombineTransforms", "Compose"),
                               {{"Compose", false}, {"Add", true}});
+}
+
+SplineKernel splineKernelIn(const ParameterFile& file, int dims) {
+    using Kind = SplineKernel::Kind;
+    SplineKernel kernel{Kind::ThinPlate, file.get("SplineRelaxationFactor", 0.0), file.get("SplinePoissonRatio", 0.3)};
+    if (dims == 2) // There elastix has one kernel under every name.
+        return kernel;
+    kernel.kind = chooseByName<Kind>("SplineKernelType", file.word("SplineKernelType", "ThinPlateSpline"),
+                                     {{"ThinPlateSpline", Kind::ThinPlate},
+                                      {"VolumeSpline", Kind::Volume},
+                                      {"ElasticBodySpline", Kind::ElasticBody},
+                                      {"ElasticBodyReciprocalSpline", Kind::ElasticBodyReciprocal}});
+    // These two have the other sign in elastix.
+    if (kernel.kind == Kind::ThinPlate || kernel.kind == Kind::ElasticBodyReciprocal)
+        kernel.stiffness = -kernel.stiffness;
+    return kernel;
 }
 
 TransformFile::TransformFile(const std::string& path, ElastixLog* log) {
