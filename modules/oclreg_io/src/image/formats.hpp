@@ -36,6 +36,10 @@ Image readNrrd(const std::string& path);
 void writeNrrd(const ImageOutput& output);
 std::string nrrdDataFile(const std::string& path);
 
+Image readGipl(const std::string& path);
+void writeGipl(const ImageOutput& output);
+std::string giplObjection(const Image& image);
+
 Image readTiff(const std::string& path);
 void writeTiff(const ImageOutput& output);
 

@@ -57,6 +57,7 @@ const std::vector<Format>& formats() {
         {{".nii", ".nii.gz", ".hdr", ".hdr.gz", ".img", ".img.gz"}, readNifti, writeNifti, {}, {}},
         {{".mha", ".mhd"}, readMetaImage, writeMetaImage, {}, {}},
         {{".nrrd", ".nhdr"}, readNrrd, writeNrrd, {}, {}},
+        {{".gipl", ".gipl.gz"}, readGipl, writeGipl, {}, {}},
         {{".dcm"}, readDicom, nullptr, {}, {}},
         {{".png"}, readPhotograph, writePng, {u8, u16}, {1, 2, 3, 4}},
         {{".jpg", ".jpeg"}, readPhotograph, writeJpeg, {u8}, {1, 3}},
@@ -113,6 +114,8 @@ std::string formatObjection(const std::string& path, const Image& image) {
         return "DICOM is read, but not written: use .nii, .mha or .nrrd";
     if (file.write == writeTiff && image.frames() > 1)
         return "a TIFF file holds one 2D or 3D image: use .nii, .mha or .nrrd";
+    if (file.write == writeGipl && !image.empty())
+        return giplObjection(image);
     if (image.empty() || file.types.empty())
         return {};
     if (image.geometry().dims != 2 || image.frames() > 1)
