@@ -14,7 +14,7 @@ const char* const elastixHelp = R"(Usage: elastix -f FIXED -m MOVING -p PARAMETE
   -p              A parameter file, as text or TOML. Each stage starts from the one before
   -fMask, -mMask  Masks, which may be numbered too
   -t0             A TransformParameters file to start from
-  -fp, -mp        Corresponding points
+  -fp, -mp        Corresponding points, or the landmarks of a SplineKernelTransform
 )";
 
 const char* const transformixHelp = R"(Usage: transformix -tp TRANSFORM -out FOLDER [FLAGS]
@@ -112,7 +112,7 @@ void elastix(Flags flags) {
     job.movingMasks = flags.takeNumbered("-mMask");
     job.parameterFiles = flags.takeAll("-p");
     job.initial = flags.take("-t0");
-    job.fixedPoints = flags.take("-fp");
+    job.fixedPoints = flags.take("-fp", flags.take("-ipp"));
     job.movingPoints = flags.take("-mp");
     flags.finish(job);
     if (job.fixed.empty() || job.moving.empty() || job.parameterFiles.empty())

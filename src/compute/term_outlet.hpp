@@ -7,10 +7,10 @@ namespace cv::oclreg::detail {
 
 struct TermOutlet {
     Buffer gradients; ///< A plane of parameters for each term.
-    Buffer squares;   ///< For each term, the parts of its gradient's squared length.
     Buffer journal;
     int term;
     int outcome; ///< Where in the journal its cost and its count of points go.
+    int squares; ///< Where the parts of its gradient's squared length go.
 };
 
 } // namespace cv::oclreg::detail

@@ -1,3 +1,4 @@
+#include "metric/sampled_initial.cl.hpp"
 #include "metric/sampled_points.cl.hpp"
 #include "metric/sampled_term.hpp"
 
@@ -51,6 +52,18 @@ SampleSource::SampleSource(const SampledScene& scene, const CostTerm& term, Samp
         drawing_.count = drawing_.listed;
     if (comparesImages(term))
         values_ = fixed.coefficients(order_);
+    if (term.kind != CostTerm::Kind::BendingEnergy || scene.options.addToInitial || scene.options.initial.isLinear())
+        return;
+    const int dims = geometry_.dims;
+    centredInitial_.emplace(engine,
+                            ChainPlan(scene.options.initial, invertAffine(toCentred(scene)), toCentred(scene), false));
+    const double* spacing = fixed.original().spacing.val;
+    differenceStep_ = static_cast<float>(0.1 * *std::min_element(spacing, spacing + dims));
+    derivatives_ = engine.allocate(static_cast<size_t>(grid().size[0]) * grid().batch * dims * dims * (dims + 3) / 2);
+}
+
+bool SampleSource::withTargets() const {
+    return measuresDistance(term_) || centredInitial_;
 }
 
 Grid SampleSource::grid() const {
@@ -80,7 +93,10 @@ void SampleSource::draw(const Buffer& samples, int number) {
     initial_.run(Schedule::Map, {programs::sampled_points, "drawSamples", geometry_.dims}, grid(), samples, drawing_,
                  atVoxels ? 1 : 0, list_, targets_, values_, Placement{{}, gridOf(geometry_), order_}, mask_,
                  maskPlace_, toLinearMap(toCentred(scene_) * geometry_.indexToWorld()),
-                 scene_.options.addToInitial ? 1 : 0, measuresDistance(term_) ? 1 : 0);
+                 scene_.options.addToInitial ? 1 : 0, withTargets() ? 1 : 0);
+    if (centredInitial_)
+        centredInitial_->run(Schedule::Map, {programs::sampled_initial, "differentiateSamples", geometry_.dims}, grid(),
+                             samples, differenceStep_, derivatives_);
 }
 
 } // namespace cv::oclreg::detail

@@ -15,12 +15,12 @@ enum {
     PLANE_COUNTS = PLANE_BASE + 3,  ///< 1 if the point lands where it may.
     PLANE_MOVING,                   ///< m, or the distance from the target.
     PLANE_SLOPE,                    ///< Its gradient; later that of the cost.
-    PLANE_TARGET = PLANE_SLOPE + 3, ///< Only for terms that measure a distance.
+    PLANE_TARGET = PLANE_SLOPE + 3, ///< Only to measure a distance, or to differentiate the initial transform.
     SAMPLE_PLANES = PLANE_TARGET + 3
 };
 
 /// The values of MotionModel and of CostTerm::Kind.
-enum { MODEL_TRANSLATION, MODEL_EULER, MODEL_EULER_ZYX, MODEL_SIMILARITY, MODEL_AFFINE, MODEL_BSPLINE };
+enum { MODEL_TRANSLATION, MODEL_EULER, MODEL_EULER_ZYX, MODEL_SIMILARITY, MODEL_AFFINE, MODEL_BSPLINE, MODEL_KERNEL };
 enum { COST_SQUARES, COST_CORRELATION, COST_MI, COST_NMI, COST_BENDING, COST_DISPLACEMENT, COST_DISTANCE };
 
 /// Sums over the pairs (f, m): the moments of metric/correlation.h, then (m - f)^2.
@@ -69,7 +69,21 @@ typedef struct {
 #ifdef DIM
 #include "interpolate/nearest.h"
 
-#define PLANE(number) (samples + ((Offset)(number)*grid.batch + BATCH) * grid.size[0])
+#define PLANE_OF(planes, number) ((planes) + ((Offset)(number)*grid.batch + BATCH) * grid.size[0])
+#define PLANE(number) PLANE_OF(samples, number)
+
+/// The derivatives of a component are numbered xx, xy, yy, xz, yz, zz, and then x, y, z.
+#define SECONDS (DIM * (DIM + 1) / 2)
+#define DERIVATIVES (SECONDS + DIM)
+#define SECOND(a, b) ((a) > (b) ? (a) * ((a) + 1) / 2 + (b) : (b) * ((b) + 1) / 2 + (a))
+#define FOR_EACH_SECOND(a, b)                                                                                          \
+    FOR_EACH_AXIS(a)                                                                                                   \
+        UNROLLED_FOR(b, a + 1)
+
+/// What one step of the nodes' integer sums is worth, so that none overflows.
+INLINE float nodeUnit(float bound) {
+    return bound * 0x1p-30f + 1e-35f;
+}
 
 INLINE Mask isInMask(GLOBAL const uchar* mask, const Placement* place, const Real* point) {
     if (!mask)

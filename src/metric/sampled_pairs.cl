@@ -24,7 +24,7 @@ KERNEL void warpSamples(GRID, OUT(float) partials, GLOBAL float* samples, IN(flo
                         IN(float) moving, Placement image, LinearMap slopeToWorld, IN(uchar) mask, Placement maskPlace,
                         int withTargets, float fixedMiddle, float movingMiddle) {
     Dual rows[3][4];
-    linearRows(motion.model == MODEL_BSPLINE ? MODEL_TRANSLATION : motion.model, parameters, splatIndex(-1), rows);
+    linearRows(motion.model >= MODEL_BSPLINE ? MODEL_TRANSLATION : motion.model, parameters, splatIndex(-1), rows);
     Real sums[PAIR_SUMS];
     UNROLLED_FOR(k, PAIR_SUMS)
         sums[k] = splat(0.0f);
@@ -36,6 +36,9 @@ KERNEL void warpSamples(GRID, OUT(float) partials, GLOBAL float* samples, IN(flo
         }
         if (motion.model == MODEL_BSPLINE)
             addSplineMotion(parameters, &motion.nodes, input, point);
+        else if (motion.model == MODEL_KERNEL)
+            FOR_EACH_AXIS(axis)
+                point[axis] += load(PLANE(PLANE_SLOPE + axis), at);
         else
             FOR_EACH_AXIS(axis) {
                 point[axis] += rows[axis][3].value - input[axis];

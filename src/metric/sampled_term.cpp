@@ -1,7 +1,9 @@
 #include "metric/sampled_term.hpp"
 
 #include "compute/entries.hpp"
+#include "metric/sampled_bending.cl.hpp"
 #include "metric/sampled_gradient.cl.hpp"
+#include "metric/sampled_nodes.cl.hpp"
 #include "metric/sampled_pairs.cl.hpp"
 
 namespace cv::oclreg::detail {
@@ -41,7 +43,7 @@ SampledTerm::SampledTerm(const SampledScene& scene, const CostTerm& term, Sample
     motion_ = {static_cast<int>(options.model), placementOf(scene.nodes, toWorld, options.splineOrder)};
     mask_ = engine.input(moving.mask().bytes());
     maskPlace_ = placementOf(moving.mask().bytes().geometry(), toWorld);
-    samples_ = engine.allocate(static_cast<size_t>(entries_) * (measuresDistance(term) ? SAMPLE_PLANES : PLANE_TARGET));
+    samples_ = engine.allocate(static_cast<size_t>(entries_) * source_.planes());
     pairSums_ = engine.allocate(static_cast<size_t>(parts_) * PAIR_SUMS);
     pullSums_ = engine.allocate(static_cast<size_t>(parts_) * PULL_SUMS);
     comparison_.kind = static_cast<int>(term.kind);
@@ -57,8 +59,11 @@ SampledTerm::SampledTerm(const SampledScene& scene, const CostTerm& term, Sample
         prepareComparison(fixed, moving);
     }
     binSums_ = engine.zeros(static_cast<size_t>(binParts_) * BIN_SUMS);
-    if (options.model != MotionModel::BSpline)
+    nodeOrder_ = options.model == MotionModel::BSpline ? options.splineOrder : 0;
+    if (nodeOrder_ == 0)
         return;
+    if (term.kind == CostTerm::Kind::BendingEnergy)
+        prepareBending();
 
     // A thread is worth its own copy of the sums if it has a point for every few dozen of them.
     const int threads = engine.onOpenCL()
@@ -67,13 +72,14 @@ SampledTerm::SampledTerm(const SampledScene& scene, const CostTerm& term, Sample
     nodeRun_ = static_cast<int>(alignSize(divUp(entries_, threads), GROUP_ITEMS));
     nodeCopies_ = divUp(entries_, nodeRun_);
     nodeSums_ = engine.zeros(static_cast<size_t>(nodeCopies_) * scene.parameters);
-    if (term.kind == CostTerm::Kind::BendingEnergy && options.splineOrder > 1) {
-        const bool turned = !options.addToInitial && options.initial.isLinear();
-        const Matx44d toNodes =
-            linearPart(scene.nodes.worldToIndex() * (turned ? options.initial.matrix() : Matx44d::eye()));
-        nodeMetric_ = toLinearMap(toNodes * toNodes.t());
-        bends_ = engine.allocate(static_cast<size_t>(entries_) * dims_ * dims_ * (dims_ + 1) / 2);
-    }
+}
+
+void SampledTerm::prepareBending() {
+    const ParametricOptions& options = scene_.options;
+    const bool curved = !source_.derivatives().empty(), turned = !options.addToInitial && !curved;
+    toNodes_ = toLinearMap(scene_.nodes.worldToIndex() * (turned ? options.initial.matrix() : Matx44d::eye()));
+    bendPlanes_ = dims_ * (dims_ + (curved ? 3 : 1)) / 2;
+    bends_ = scene_.engine.allocate(static_cast<size_t>(entries_) * dims_ * bendPlanes_);
 }
 
 void SampledTerm::prepareComparison(SampledImage& fixed, SampledImage& moving) {
@@ -105,9 +111,10 @@ void SampledTerm::weighHistogram() const {
 }
 
 void SampledTerm::pull(const Buffer& parameters) const {
-    if (!bends_.empty())
-        scene_.engine.run(Schedule::Reduce, {programs::sampled_gradient, "bendSamples", dims_}, grid_, pullSums_,
-                          samples_, parameters, motion_.nodes, nodeMetric_, pairSums_, parts_, bends_);
+    if (const bool curved = !source_.derivatives().empty(); curved || !bends_.empty())
+        scene_.engine.run(Schedule::Reduce, {programs::sampled_bending, "bendSamples", dims_}, grid_, pullSums_,
+                          samples_, parameters, motion_, toNodes_, source_.derivatives(), pairSums_, parts_, bends_,
+                          Variant{"order", nodeOrder_}, Variant{"curved", curved ? 1 : 0});
     else // This also serves the bending of a transform that cannot bend, where every m is 0.
         scene_.engine.run(Schedule::Reduce, {programs::sampled_pairs, "pullSamples", dims_}, grid_, pullSums_, samples_,
                           comparison_, pairSums_, parts_, logs_, binSums_, binParts_, middles_[0], middles_[1]);
@@ -116,6 +123,8 @@ void SampledTerm::pull(const Buffer& parameters) const {
 void SampledTerm::evaluate(const Buffer& parameters, int number, const TermOutlet& outlet) {
     const Engine& engine = scene_.engine;
     source_.draw(samples_, number);
+    if (scene_.landmarks != nullptr)
+        scene_.landmarks->displace(samples_, entries_, parameters);
     engine.run(Schedule::Reduce, {programs::sampled_pairs, "warpSamples", dims_}, grid_, pairSums_, samples_,
                parameters, motion_, moving_, image_, slopeToWorld_, mask_, maskPlace_, measuresDistance(term_) ? 1 : 0,
                middles_[0], middles_[1]);
@@ -123,12 +132,14 @@ void SampledTerm::evaluate(const Buffer& parameters, int number, const TermOutle
         weighHistogram();
     pull(parameters);
     if (!nodeSums_.empty())
-        scatterEntries(engine, {programs::sampled_gradient, "spreadToNodes", dims_}, entries_, nodeRun_, samples_,
-                       bends_, motion_.nodes, pullSums_, parts_, nodeSums_);
-    const Grid list = gridOfList(scene_.parameters);
-    engine.run(Schedule::Reduce, {programs::sampled_gradient, "collectGradient", dims_}, list, outlet.squares,
-               engine.parts(list), outlet.term, motion_.model, parameters, nodeSums_, nodeCopies_, pullSums_, parts_,
-               outlet.gradients, outlet.journal, outlet.outcome);
+        scatterEntries(engine, {programs::sampled_nodes, "spreadToNodes", dims_}, entries_, nodeRun_, samples_, bends_,
+                       motion_.nodes, pullSums_, parts_, nodeSums_, Variant{"order", nodeOrder_},
+                       Variant{"derivatives", bendPlanes_});
+    if (scene_.landmarks != nullptr)
+        scene_.landmarks->collect(samples_, entries_, outlet);
+    engine.run(Schedule::Reduce, {programs::sampled_gradient, "collectGradient", dims_}, gridOfList(scene_.parameters),
+               outlet.journal, outlet.squares, outlet.outcome, outlet.term, motion_.model, parameters, nodeSums_,
+               nodeCopies_, pullSums_, parts_, outlet.gradients);
 }
 
 } // namespace cv::oclreg::detail

@@ -1,9 +1,7 @@
 // One term of a cost on sampled points. Evaluating it launches kernels, but reads nothing back.
 #pragma once
 
-#include "compute/term_outlet.hpp"
-#include "metric/sampled_image.hpp"
-#include "transform/kernel_chain.hpp"
+#include "metric/sampled_landmarks.hpp"
 
 namespace cv::oclreg::detail {
 
@@ -14,6 +12,7 @@ struct SampledScene {
     Vec3d centre;   ///< Kernels measure positions from here.
     Geometry nodes; ///< Of a B-spline.
     int parameters;
+    const SampledLandmarks* landmarks; ///< Of a kernel spline.
 };
 
 /// The points of a term, after the initial transform.
@@ -26,17 +25,25 @@ public:
     Grid grid() const;
     /// Fills `samples` with set `number`, unless they hold it already.
     void draw(const Buffer& samples, int number);
+    /// The planes that `samples` must have.
+    int planes() const { return withTargets() ? SAMPLE_PLANES : PLANE_TARGET; }
+    /// For the bending energy after a non-linear initial transform, its derivatives at the points. Otherwise empty.
+    const Buffer& derivatives() const { return derivatives_; }
 
 private:
+    bool withTargets() const;
+
     SampledScene scene_;
     CostTerm term_;
     Geometry geometry_;
     KernelChain initial_;
+    std::optional<KernelChain> centredInitial_;
+    float differenceStep_ = 0;
     PointBox box_;
     Drawing drawing_{};
     int order_ = 1;
     Placement maskPlace_;
-    Buffer list_, targets_, values_, mask_;
+    Buffer list_, targets_, values_, mask_, derivatives_;
     std::optional<int> drawn_;
 };
 
@@ -59,6 +66,7 @@ public:
 
 private:
     void prepareComparison(SampledImage& fixed, SampledImage& moving);
+    void prepareBending();
     void weighHistogram() const;
     void pull(const Buffer& parameters) const;
 
@@ -67,10 +75,11 @@ private:
     SampleSource source_;
     Grid grid_;
     int dims_, entries_, parts_, nodeRun_ = 0, nodeCopies_ = 0, binParts_ = 1;
+    int nodeOrder_ = 0, bendPlanes_ = 0;
     Motion motion_{};
     Comparison comparison_{};
     Placement image_{}, maskPlace_{};
-    LinearMap slopeToWorld_{}, nodeMetric_{};
+    LinearMap slopeToWorld_{}, toNodes_{};
     Vec2f middles_;
     Buffer samples_, moving_, mask_, pairSums_, pullSums_, binSums_, logs_, bends_, nodeSums_;
 };

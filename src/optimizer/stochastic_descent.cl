@@ -17,11 +17,12 @@ INLINE Real timeOf(const Gain* gain, GLOBAL const float* journal, const Journal*
 }
 
 /// The grid lists the parameters. `rates` are 1 / sqrt(scale), and `last` holds the gradient times them.
-KERNEL void descend(GRID, GLOBAL float* journal, Journal place, Gain schedule, IN(float) gradients, IN(float) squares,
-                    IN(float) weights, IN(float) rates, GLOBAL float* last, GLOBAL float* parameters) {
+KERNEL void descend(GRID, GLOBAL float* journal, Journal place, Gain schedule, IN(float) gradients, IN(float) weights,
+                    IN(float) rates, GLOBAL float* last, GLOBAL float* parameters) {
     const Real time = timeOf(&schedule, journal, &place);
     const Real gain = schedule.scale * exp(-schedule.decay * log(schedule.delay + time + 1.0f));
     GLOBAL float* row = journal + place.row;
+    GLOBAL const float* squares = row + JOURNAL_HEAD + place.terms * JOURNAL_TERM + place.parts * GRADIENT_SUMS;
     Real sums[GRADIENT_SUMS] = {splat(0.0f), splat(0.0f)};
     FOR_EACH_TERM(at) {
         Real gradient = splat(0.0f);

@@ -2,6 +2,8 @@
 
 #include "optimizer/stochastic_descent.cl.hpp"
 
+#include <numeric>
+
 namespace cv::oclreg::detail {
 
 #include "optimizer/stochastic_descent.h"
@@ -10,14 +12,15 @@ StochasticDescent::StochasticDescent(const Engine& engine, const std::vector<flo
                                      const std::vector<float>& weights, bool relative)
     : engine_(engine), parameters_(static_cast<int>(rates.size())), terms_(static_cast<int>(weights.size())),
       parts_(engine.parts(gridOfList(parameters_))),
-      width_(JOURNAL_HEAD + terms_ * JOURNAL_TERM + parts_ * GRADIENT_SUMS), relative_(relative),
+      width_(JOURNAL_HEAD + terms_ * JOURNAL_TERM + parts_ * (GRADIENT_SUMS + terms_)), relative_(relative),
       rates_(engine.upload(rates)), weights_(engine.upload(weights)),
-      gradients_(engine.allocate(rates.size() * terms_)), squares_(engine.allocate(weights.size() * parts_)),
-      last_(engine.allocate(rates.size())), journal_(engine.zeros(static_cast<size_t>(width_) * (MOST_UNREAD + 1))) {}
+      gradients_(engine.allocate(rates.size() * terms_)), last_(engine.allocate(rates.size())),
+      journal_(engine.zeros(static_cast<size_t>(width_) * (MOST_UNREAD + 1))) {}
 
 TermOutlet StochasticDescent::outlet(int term) const {
-    return {gradients_, squares_, journal_, term,
-            (firstUnread_ + unread_) * width_ + JOURNAL_HEAD + term * JOURNAL_TERM};
+    const int row = (firstUnread_ + unread_) * width_;
+    return {gradients_, journal_, term, row + JOURNAL_HEAD + term * JOURNAL_TERM,
+            row + width_ - (terms_ - term) * parts_};
 }
 
 void StochasticDescent::step(const Buffer& parameters, const GainSchedule& gain, bool first) {
@@ -27,8 +30,8 @@ void StochasticDescent::step(const Buffer& parameters, const GainSchedule& gain,
     const int row = (firstUnread_ + unread_++) * width_;
     engine_.run(Schedule::Reduce, {programs::stochastic_descent, "descend", 2}, gridOfList(parameters_), journal_,
                 Journal{terms_, relative_ ? 1 : 0, parts_, row, first ? -1 : previousRow_},
-                Gain{g[0], g[1], g[2], g[3], g[4], g[5], g[6], gain.adaptive ? 1 : 0}, gradients_, squares_, weights_,
-                rates_, last_, parameters);
+                Gain{g[0], g[1], g[2], g[3], g[4], g[5], g[6], gain.adaptive ? 1 : 0}, gradients_, weights_, rates_,
+                last_, parameters);
     previousRow_ = row;
 }
 
@@ -49,6 +52,8 @@ std::vector<JournalEntry> StochasticDescent::read() {
         for (int part = 0; part < parts_; ++part, row += GRADIENT_SUMS)
             record.gradientNorm += row[GRADIENT_SQUARE];
         record.gradientNorm = std::sqrt(record.gradientNorm);
+        for (int term = 0; term < terms_; ++term, row += parts_)
+            record.termGradients.push_back(std::sqrt(std::accumulate(row, row + parts_, 0.0)));
     }
     // The next step reads the last row, and so must not write there.
     firstUnread_ = previousRow_ == 0 ? 1 : 0;

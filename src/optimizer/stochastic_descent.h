@@ -1,7 +1,8 @@
 // The arguments of a stochastic step.
 #pragma once
 
-/// Each step fills a row of a journal: these, then JOURNAL_TERM values for each term, then the parts of two sums.
+/// Each step fills a row of a journal: these, then JOURNAL_TERM values for each term, then the parts of two sums,
+/// then for each term the parts of its gradient's squared length.
 enum { JOURNAL_TIME, JOURNAL_GAIN, JOURNAL_HEAD };
 enum { JOURNAL_COST, JOURNAL_COUNT, JOURNAL_WEIGHT, JOURNAL_TERM };
 enum { GRADIENT_SQUARE, GRADIENT_AGREEMENT, GRADIENT_SUMS };

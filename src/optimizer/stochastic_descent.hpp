@@ -33,7 +33,7 @@ private:
     Engine engine_;
     int parameters_, terms_, parts_, width_;
     bool relative_;
-    Buffer rates_, weights_, gradients_, squares_, last_, journal_;
+    Buffer rates_, weights_, gradients_, last_, journal_;
     int firstUnread_ = 0, unread_ = 0, previousRow_ = 0;
 };
 

@@ -9,7 +9,9 @@ namespace {
 Engine engineForParametric(const std::vector<PyramidInput>& fixed, const std::vector<PyramidInput>& moving,
                            const ParametricOptions& options) {
     const double voxels = static_cast<double>(fixed[0].image.geometry().total());
-    const double secondsPerPoint = options.model == MotionModel::BSpline ? 2e-7 : 1e-7;
+    const size_t landmarks = options.model == MotionModel::KernelSpline ? options.fixedLandmarks.size() : 0;
+    const double secondsPerPoint =
+        options.model == MotionModel::BSpline ? 2e-7 : 1e-7 + 1e-9 * static_cast<double>(landmarks);
     // The short kernels of an iteration keep only a few threads busy.
     const double idleness = std::max(getNumThreads() / 3.0, 1.0);
     double seconds = 0;
@@ -34,6 +36,8 @@ public:
             fixed_.emplace_back(engine_, input, "fixed");
         for (const PyramidInput& input : moving)
             moving_.emplace_back(engine_, input, "moving");
+        if (const auto& spline = motion_.kernelSpline())
+            landmarks_.emplace(engine_, *spline, motion_.response());
         result_.device = engine_.name();
     }
 
@@ -53,19 +57,21 @@ private:
     void runLevel(const ParametricLevel& level) {
         const int64 start = getTickCount();
         motion_.beginLevel(level);
-        const Vec3d centre = motion_.isSpline() ? motion_.nodes().center() : options_.center;
-        const ParametricStage stage{
-            {engine_, options_, centre, motion_.nodes(), static_cast<int>(motion_.parameters.size())},
-            motion_,
-            fixed_,
-            moving_};
+        const SampledScene scene{engine_,
+                                 options_,
+                                 motion_.centre(),
+                                 motion_.nodes(),
+                                 static_cast<int>(motion_.parameters.size()),
+                                 landmarks_ ? &*landmarks_ : nullptr};
+        const ParametricStage stage{scene, motion_, fixed_, moving_};
         LevelRecord& record = result_.levels.emplace_back();
         ParametricCost cost(stage, level);
+        ExactTerms exact(stage, level);
         if (level.steps.kind == StepRule::Kind::Stochastic) {
             record.gain = estimateGain(stage, level);
-            descendOnDevice(cost, level.steps, record);
+            descendOnDevice(cost, exact, level.steps, record);
         } else {
-            descendByHost(cost, level.steps, record);
+            descendByHost(cost, exact, level.steps, record);
         }
         firstSet_ += level.steps.iterations;
         record.seconds = static_cast<double>(getTickCount() - start) / getTickFrequency();
@@ -73,9 +79,9 @@ private:
 
     int setFor(const StepRule& rule, int iteration) const { return firstSet_ + (rule.renewSamples ? iteration : 0); }
 
-    void descendOnDevice(ParametricCost& cost, const StepRule& rule, LevelRecord& record) {
+    void descendOnDevice(ParametricCost& cost, ExactTerms& exact, const StepRule& rule, LevelRecord& record) {
         const Buffer parameters = cost.upload(motion_.parameters);
-        const int burst = options_.afterIteration ? 1 : StochasticDescent::MOST_UNREAD;
+        const int burst = options_.afterIteration || !exact.empty() ? 1 : StochasticDescent::MOST_UNREAD;
         int failures = 0;
         for (int iteration = 0; iteration < rule.iterations;) {
             for (const int end = std::min(iteration + burst, rule.iterations); iteration < end; ++iteration)
@@ -86,13 +92,14 @@ private:
                 if (failures > std::min(rule.retries, rule.iterations - 1))
                     CV_Error(Error::StsNoConv, shortage);
                 record.iterations.push_back(entry.record);
+                record.cost = entry.record.cost;
             }
             const std::vector<float> values = engine_.download<float>(parameters, motion_.parameters.size());
-            arriveAt({values.begin(), values.end()});
+            arriveAt({values.begin(), values.end()}, exact);
         }
     }
 
-    void descendByHost(ParametricCost& cost, const StepRule& rule, LevelRecord& record) {
+    void descendByHost(ParametricCost& cost, ExactTerms& exact, const StepRule& rule, LevelRecord& record) {
         const auto unscaled = [&](std::vector<double> point) {
             multiply(point, motion_.rates(), point);
             return point;
@@ -102,24 +109,24 @@ private:
         problem.evaluate = [&](const std::vector<double>& point, int iteration) {
             return cost.evaluate(unscaled(point), setFor(rule, iteration));
         };
-        problem.report = [&](const IterationRecord& before, const std::vector<double>& point) {
-            if (std::isinf(before.cost))
-                CV_Error(Error::StsNoConv, cost.lastShortage());
-            record.iterations.push_back(before);
-            arriveAt(unscaled(point));
+        problem.report = [&](const IterationRecord& step, const std::vector<double>& point) {
+            record.iterations.push_back(step);
+            arriveAt(unscaled(point), exact);
         };
         std::vector<double> start;
         divide(motion_.parameters, motion_.rates(), start);
-        descendOnHost(rule, problem, start);
+        descendOnHost(rule, problem, start, record);
     }
 
-    void arriveAt(std::vector<double> parameters) {
+    void arriveAt(std::vector<double> parameters, ExactTerms& exact) {
         if (!checkRange(parameters, true, nullptr, -1e15, 1e15))
             CV_Error(Error::StsNoConv, "the parameters grew without bound: the steps are too long");
         motion_.parameters = std::move(parameters);
+        std::vector<IterationRecord>& iterations = result_.levels.back().iterations;
+        iterations.back().exactTerms = exact.at(motion_.parameters, iterations.size() - 1);
         if (options_.afterIteration)
             options_.afterIteration(estimate(), static_cast<int>(result_.levels.size()) - 1,
-                                    static_cast<int>(result_.levels.back().iterations.size()) - 1);
+                                    static_cast<int>(iterations.size()) - 1);
     }
 
     const ParametricResult& estimate() {
@@ -133,17 +140,18 @@ private:
     const ParametricOptions& options_;
     Engine engine_;
     ParametricMotion motion_;
+    std::optional<SampledLandmarks> landmarks_;
     std::vector<SampledImage> fixed_, moving_;
     ParametricResult result_;
     int firstSet_ = 0; ///< The number of this level's first set of random points.
 };
 
-Vec3d centreOfMass(const Image& image, const PointMask& mask) {
+Vec3d centreOfMass(const Image& image, const PointMask& mask, int points) {
     const Geometry& grid = image.geometry();
     const Mat values = cast(image, PixelType::Float32, "cpu").mat();
     Vec3d moment;
     double mass = 0;
-    for (const Vec3i at : mask.lattice(grid, Vec3i::all(1))) {
+    for (const Vec3i at : mask.lattice(grid, points > 0 ? mask.strideFor(grid, points) : Vec3i::all(1))) {
         const double value =
             values.ptr<float>()[(static_cast<size_t>(at[2]) * grid.size[1] + at[1]) * grid.size[0] + at[0]];
         moment += value * Vec3d(at);
@@ -163,14 +171,14 @@ ParametricResult registerParametric(const std::vector<PyramidInput>& fixed, cons
     return detail::ParametricRun(fixed, moving, options).run();
 }
 
-Vec3d anchorOf(const Image& image, const Image& mask, Anchor anchor) {
+Vec3d anchorOf(const Image& image, const Image& mask, Anchor anchor, int points) {
     if (image.empty() || image.channels() != 1)
         CV_Error(Error::StsBadArg, "an anchor needs an image of one channel");
     if (anchor == Anchor::Origin)
         return image.geometry().origin;
     const detail::PointMask within(mask);
     if (anchor == Anchor::Mass)
-        return detail::centreOfMass(image, within);
+        return detail::centreOfMass(image, within, points);
     const Geometry& grid = (mask.empty() ? image : mask).geometry();
     detail::PointBox box = mask.empty() ? detail::PointBox::of(grid) : within.bounds();
     if (anchor == Anchor::Top)

@@ -1,10 +1,11 @@
 #include "opencv2/oclreg/parametric.hpp"
+#include "transform/kernel_spline.hpp"
 #include "transform/transform_impl.hpp"
 
 namespace cv::oclreg {
 namespace {
 
-constexpr double MOST_POINTS = 1e8, ANY_SIZE = 1e30;
+constexpr double MOST_POINTS = 1e8, MOST_FITTED_LANDMARKS = 1000, ANY_SIZE = 1e30;
 
 void demand(bool condition, const char* cause) {
     if (!condition)
@@ -39,6 +40,10 @@ void checkTerm(const CostTerm& term, const ParametricOptions& options) {
     demandRange(term.leastOverlap, 0, 1, "the least share of valid samples");
     for (const int stride : term.sampling.stride.val)
         demandRange(stride, 1, 1e6, "the spacing of the sample grid");
+    for (const int stride : term.exactStride.val)
+        demandRange(stride, 0, 1e6, "the spacing of the exact metric's grid");
+    demand(term.kind != CostTerm::Kind::BendingEnergy || options.model != MotionModel::KernelSpline,
+           "the bending energy of a kernel spline is not supported");
     demandRange(term.fixedWindow.order, 0, 3, "the order of the fixed histogram window");
     demandRange(term.movingWindow.order, 1, 3, "the order of the moving histogram window");
     for (const ParzenWindow& window : {term.fixedWindow, term.movingWindow}) {
@@ -56,12 +61,24 @@ void checkSteps(const StepRule& steps) {
     demandRange(steps.firstStep, 0, ANY_SIZE, "the length of the first step");
     demandRange(steps.relaxation, 0, 1, "the relaxation of the step");
     demandRange(steps.memory, 0, 1000, "the memory of L-BFGS");
+    demandRange(steps.lineTrials, 1, 1e4, "the number of trials in a line search");
+    demandRange(steps.sufficientDecrease, 0, 1, "a line search's tolerance for the value");
+    demandRange(steps.sufficientFlatness, steps.sufficientDecrease, ANY_SIZE,
+                "a line search's tolerance for the gradient");
     demandRange(gain.delay, 0, ANY_SIZE, "the gain's A");
     demandRange(gain.startTime, 0, ANY_SIZE, "the gain's initial time");
     demandRange(gain.trials, 0, 1e4, "the number of trial gradients");
     demandRange(gain.exactPoints, 1, INT_MAX, "the number of samples for an exact gradient");
     demand(!gain.adaptive || (gain.sigmoidLow < 0 && gain.sigmoidHigh > 0 && gain.sigmoidWidth > 0),
            "an adaptive gain's sigmoid must run from below 0 to above 0, with a positive width");
+}
+
+void checkKernelSpline(const ParametricOptions& options, int dims) {
+    const std::vector<Vec3d>&fixed = options.fixedLandmarks, &moving = options.movingLandmarks;
+    detail::requirePairs(dims, fixed, moving.empty() ? fixed : moving, dims + 1);
+    demandRange(static_cast<double>(fixed.size()), dims + 1, MOST_FITTED_LANDMARKS,
+                "the number of landmarks to optimise");
+    static_cast<void>(detail::KernelSpline(dims, fixed, options.kernel));
 }
 
 } // namespace
@@ -76,6 +93,8 @@ void checkParametric(const std::vector<PyramidInput>& fixed, const std::vector<P
             checkInput(input, dims, options.levels.size());
     detail::requireDims(options.initial, dims, "fixed image");
     demandRange(options.splineOrder, 1, 3, "the order of the B-spline transform");
+    if (options.model == MotionModel::KernelSpline)
+        checkKernelSpline(options, dims);
     for (const ParametricLevel& level : options.levels) {
         demand(!level.terms.empty(), "a level has no term");
         for (const CostTerm& term : level.terms) {
@@ -84,6 +103,7 @@ void checkParametric(const std::vector<PyramidInput>& fixed, const std::vector<P
                    "a term names an image that is not given");
             checkTerm(term, options);
         }
+        demandRange(level.exactInterval, 1, INT_MAX, "the interval of the exact metric");
         checkSteps(level.steps);
     }
 }

@@ -35,10 +35,10 @@ Evaluation ParametricCost::evaluate(const std::vector<double>& parameters, int n
     still.scale = 0;
     step(upload(parameters), number, still, true);
     JournalEntry entry = read().back();
-    lastShortage_ = shortageIn(entry);
-    if (!lastShortage_.empty())
+    const std::string shortage = shortageIn(entry);
+    if (!shortage.empty())
         entry.record.cost = HUGE_VAL;
-    return {entry.record, descent_.gradient()};
+    return {entry.record, descent_.gradient(), shortage};
 }
 
 std::string ParametricCost::shortageIn(const JournalEntry& entry) const {
@@ -47,6 +47,31 @@ std::string ParametricCost::shortageIn(const JournalEntry& entry) const {
             return format("too many samples map outside the moving image or its mask: %.0f of %d are left",
                           entry.counts[k], terms_[k].count());
     return {};
+}
+
+ExactTerms::ExactTerms(const ParametricStage& stage, const ParametricLevel& level) : interval_(level.exactInterval) {
+    ParametricLevel exact;
+    exact.terms.clear();
+    for (CostTerm term : level.terms) {
+        shown_.push_back(term.exactStride != Vec3i());
+        term.sampling.kind = PointSampling::Kind::Lattice;
+        for (int axis = 0; axis < 3; ++axis)
+            term.sampling.stride[axis] = std::max(term.exactStride[axis], 1);
+        if (shown_.back())
+            exact.terms.push_back(term);
+    }
+    if (!exact.terms.empty())
+        cost_.emplace(stage, exact);
+}
+
+std::vector<double> ExactTerms::at(const std::vector<double>& parameters, size_t iteration) {
+    if (!cost_ || iteration % interval_ != 0)
+        return {};
+    std::vector<double> terms = cost_->evaluate(parameters, 0).record.terms;
+    for (auto shown = shown_.begin(); shown != shown_.end(); ++shown)
+        if (!*shown)
+            terms.insert(terms.begin() + (shown - shown_.begin()), 0);
+    return terms;
 }
 
 } // namespace cv::oclreg::detail

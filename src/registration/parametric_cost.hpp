@@ -24,18 +24,30 @@ public:
     /// Takes a stochastic step on the set of points `number`, without waiting for it.
     void step(const Buffer& parameters, int number, const GainSchedule& gain, bool first);
     std::vector<JournalEntry> read() { return descent_.read(); }
-    /// The gradient is by the scaled parameters. Where too few points overlap, the cost is infinite.
+    /// The gradient is by the scaled parameters.
     Evaluation evaluate(const std::vector<double>& parameters, int number);
     /// Says what is wrong if a term had too few points.
     std::string shortageIn(const JournalEntry& entry) const;
-    /// The same for the last evaluation.
-    const std::string& lastShortage() const { return lastShortage_; }
 
 private:
     Engine engine_;
     std::vector<SampledTerm> terms_;
     StochasticDescent descent_;
-    std::string lastShortage_;
+};
+
+/// The terms of a level that have an `exactStride`, on those lattices.
+class ExactTerms {
+public:
+    ExactTerms(const ParametricStage& stage, const ParametricLevel& level);
+
+    bool empty() const { return !cost_; }
+    /// As IterationRecord::exactTerms.
+    std::vector<double> at(const std::vector<double>& parameters, size_t iteration);
+
+private:
+    size_t interval_;
+    std::vector<bool> shown_;
+    std::optional<ParametricCost> cost_;
 };
 
 /// The level's gain, with what its estimate sets.

@@ -36,16 +36,9 @@ JacobianStatistics statisticsOf(const Mat1d& jacobians, int dims, const std::fun
     return statistics;
 }
 
-JacobianStatistics linearStatistics(const ParametricMotion& motion, const std::vector<Vec3d>& inputs) {
-    const int count = static_cast<int>(motion.parameters.size());
-    Mat1d jacobians(3 * static_cast<int>(inputs.size()), count);
-    for (int k = 0; k < count; ++k) {
-        std::vector<double> direction(count);
-        direction[k] = motion.rates()[k];
-        const std::vector<Vec3d> column = motion.velocities(inputs, direction);
-        Mat(column).reshape(1, jacobians.rows).copyTo(jacobians.col(k));
-    }
-    return statisticsOf(jacobians, 3, reachOf);
+JacobianStatistics denseStatistics(const ParametricMotion& motion, const std::vector<Vec3d>& inputs) {
+    const Mat1d jacobians = motion.jacobians(inputs);
+    return statisticsOf(jacobians, jacobians.rows / static_cast<int>(inputs.size()), reachOf);
 }
 
 /// On a lattice that fills a box along the nodes' axes, C is a Kronecker product of one small matrix for each axis, so
@@ -153,7 +146,7 @@ GainSchedule estimateGain(const ParametricStage& stage, const ParametricLevel& l
         box.include(index);
     const JacobianStatistics jacobians =
         stage.motion.isSpline() ? splineStatistics(stage, inputs, (box.high - box.low) / stride[0] + Vec3d::all(1))
-                                : linearStatistics(stage.motion, inputs);
+                                : denseStatistics(stage.motion, inputs);
     const double furthest = level.steps.firstStep, deviation = furthest / std::sqrt(jacobians.reach);
 
     if (gain.estimate == Estimate::Displacement) {

@@ -77,10 +77,26 @@ double splineBasis(int order, double x) {
 
 ParametricMotion::ParametricMotion(const ParametricOptions& options, const Geometry& fixed)
     : options_(options), covered_(fixed) {
-    if (!isSpline())
+    if (options.model == MotionModel::KernelSpline)
+        startKernelSpline();
+    else if (!isSpline())
         startLinear();
     else if (!options.addToInitial && options.initial.dims() != 0)
         coverInitialImage();
+}
+
+Vec3d ParametricMotion::centre() const {
+    return kernelSpline_ ? kernelSpline_->cloud.center : isSpline() ? nodes_.center() : options_.center;
+}
+
+void ParametricMotion::startKernelSpline() {
+    const std::vector<Vec3d>& targets = options_.movingLandmarks;
+    landmarks_ = (options_.addToInitial ? Transform() : options_.initial).mapPoints(options_.fixedLandmarks);
+    response_ = kernelSpline_.emplace(covered_.dims, landmarks_, options_.kernel).response();
+    for (size_t k = 0; k < landmarks_.size(); ++k)
+        for (int axis = 0; axis < covered_.dims; ++axis)
+            parameters.push_back(targets.empty() ? 0 : targets[k][axis] - landmarks_[k][axis]);
+    rates_.assign(parameters.size(), 1);
 }
 
 void ParametricMotion::startLinear() {
@@ -177,6 +193,12 @@ Transform ParametricMotion::fitted(const Values& values) const {
         std::copy(values.begin(), values.end(), coefficients.mat(Access::Overwrite).ptr<double>());
         return Transform::bspline(coefficients, options_.splineOrder);
     }
+    if (kernelSpline_) {
+        std::vector<Vec3d> targets = landmarks_;
+        for (size_t k = 0; k < values.size(); ++k)
+            targets[k / dims].val[k % dims] += values[k];
+        return kernelSpline_->through(targets);
+    }
     const auto [matrix, start] = matrixOf(options_.model, dims, values.data());
     Vec3d translation;
     std::copy_n(values.begin() + start, dims, translation.val);
@@ -198,6 +220,19 @@ std::vector<Vec3d> ParametricMotion::velocities(const std::vector<Vec3d>& inputs
     for (size_t k = 0; k < change.size(); ++k)
         change[k] = (change[k] - before[k]) / step;
     return change;
+}
+
+Mat1d ParametricMotion::jacobians(const std::vector<Vec3d>& inputs) const {
+    if (kernelSpline_)
+        return Mat(kernelSpline_->basisAt(inputs) * response_);
+    Mat1d jacobians(3 * static_cast<int>(inputs.size()), static_cast<int>(parameters.size()));
+    for (int k = 0; k < jacobians.cols; ++k) {
+        Values direction(parameters.size());
+        direction[k] = rates_[k];
+        const std::vector<Vec3d> column = velocities(inputs, direction);
+        Mat(column).reshape(1, jacobians.rows).copyTo(jacobians.col(k));
+    }
+    return jacobians;
 }
 
 } // namespace cv::oclreg::detail

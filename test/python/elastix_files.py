@@ -11,6 +11,29 @@ import SimpleITK as sitk
 
 needs_elastix = pytest.mark.skipif(shutil.which("elastix") is None, reason="elastix is not installed")
 
+PAIR = ["-f", "f.mha", "-m", "m.mha"]
+MASKS = ["-fMask", "f-mask.mha", "-mMask", "m-mask.mha"]
+BENDING = {
+    "Registration": "MultiMetricMultiResolutionRegistration",
+    "Metric": ["AdvancedNormalizedCorrelation", "TransformBendingEnergyPenalty"],
+    "Metric1Weight": 20,
+}
+BASE = {
+    "Transform": "BSplineTransform",
+    "Metric": "AdvancedMattesMutualInformation",
+    "Optimizer": "RegularStepGradientDescent",
+    "ImageSampler": "Full",
+    "NumberOfResolutions": 2,
+    "MaximumNumberOfIterations": 2,
+    "MaximumStepLength": 1.5,
+    "MinimumStepLength": 0.001,
+    "FinalGridSpacingInPhysicalUnits": 11,
+    "AutomaticScalesEstimation": True,
+    "ResultImagePixelType": "float",
+    "ResultImageFormat": "mha",
+    "DefaultOutputPrecision": 9,
+}
+
 
 def oblique(dims, angle):
     turn = (
@@ -103,4 +126,19 @@ def assert_same_images(name, tolerance=1e-4, ties=0.0):
 
 def column(path, name):
     header, *rows = (line.split("\t") for line in Path(path).read_text().splitlines())
-    return np.array([float(row[header.index(name)]) for row in rows])
+    return np.array([float(row[header.index(name)] or "nan") for row in rows])
+
+
+def assert_same_descent(stage=0, levels=2):
+    # The first value depends on no step.
+    for level in range(levels):
+        ours, theirs = (
+            column(f"{folder}/IterationInfo.{stage}.R{level}.txt", "2:Metric") for folder in ("ours", "theirs")
+        )
+        if stage == level == 0:
+            np.testing.assert_allclose(ours[0], theirs[0], rtol=1e-4)
+        np.testing.assert_allclose(ours, theirs, rtol=1e-3)
+    ours, theirs = (
+        numbers_of(f"{folder}/TransformParameters.{stage}.txt", "TransformParameters") for folder in ("ours", "theirs")
+    )
+    np.testing.assert_allclose(ours, theirs, atol=5e-3 * np.abs(theirs).max())

@@ -9,6 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from elastix_files import (
+    BASE,
+    BENDING,
+    MASKS,
+    PAIR,
+    assert_same_descent,
     assert_same_images,
     column,
     needs_elastix,
@@ -20,28 +25,6 @@ from elastix_files import (
     write_pair,
 )
 
-PAIR = ["-f", "f.mha", "-m", "m.mha"]
-MASKS = ["-fMask", "f-mask.mha", "-mMask", "m-mask.mha"]
-BENDING = {
-    "Registration": "MultiMetricMultiResolutionRegistration",
-    "Metric": ["AdvancedNormalizedCorrelation", "TransformBendingEnergyPenalty"],
-    "Metric1Weight": 20,
-}
-BASE = {
-    "Transform": "BSplineTransform",
-    "Metric": "AdvancedMattesMutualInformation",
-    "Optimizer": "RegularStepGradientDescent",
-    "ImageSampler": "Full",
-    "NumberOfResolutions": 2,
-    "MaximumNumberOfIterations": 2,
-    "MaximumStepLength": 1.5,
-    "MinimumStepLength": 0.001,
-    "FinalGridSpacingInPhysicalUnits": 11,
-    "AutomaticScalesEstimation": True,
-    "ResultImagePixelType": "float",
-    "ResultImageFormat": "mha",
-    "DefaultOutputPrecision": 9,
-}
 STOCHASTIC = BASE | {
     "Optimizer": "AdaptiveStochasticGradientDescent",
     "ImageSampler": "RandomCoordinate",
@@ -49,21 +32,6 @@ STOCHASTIC = BASE | {
     "NewSamplesEveryIteration": True,
     "MaximumNumberOfIterations": 100,
 }
-
-
-def assert_same_descent(stage=0, levels=2):
-    # The first value depends on no step.
-    for level in range(levels):
-        ours, theirs = (
-            column(f"{folder}/IterationInfo.{stage}.R{level}.txt", "2:Metric") for folder in ("ours", "theirs")
-        )
-        if stage == level == 0:
-            np.testing.assert_allclose(ours[0], theirs[0], rtol=1e-4)
-        np.testing.assert_allclose(ours, theirs, rtol=1e-3)
-    ours, theirs = (
-        numbers_of(f"{folder}/TransformParameters.{stage}.txt", "TransformParameters") for folder in ("ours", "theirs")
-    )
-    np.testing.assert_allclose(ours, theirs, atol=5e-3 * np.abs(theirs).max())
 
 
 CASES = {
@@ -116,6 +84,14 @@ CASES = {
         "NoiseCompensation": False,
         "Transform": "AffineTransform",
         "MaximumStepLength": 0.5,
+    },
+    "gravity": {
+        "Transform": "AffineTransform",
+        "AutomaticTransformInitialization": True,
+        "AutomaticTransformInitializationMethod": "CenterOfGravity",
+        "CenterOfGravityUsesLowerThreshold": True,
+        "LowerThresholdForCenterGravity": 40,
+        "NumberOfSamplesForCenteredTransformInitialization": 400,
     },
     "undirected": {"UseDirectionCosines": False, "Transform": "AffineTransform"},
 }
@@ -278,14 +254,45 @@ def test_gradients_that_elastix_cannot_check(oclreg, dims, metric):
         keys
         | {
             "StepLength": [1, 0.01],
+            "GenerateLineSearchIterations": True,
             "MaximumNumberOfIterations": [3, 2],
             "ErodeFixedMask": True,
             "ImagePyramidSchedule": [3] * 2 * dims,
         },
     )
     oclreg("elastix", *PAIR, *MASKS[:2], "-p", "p.txt", "-out", "o", "--device", "cpu")
-    costs, slopes = (column("o/IterationInfo.0.R1.txt", name) for name in ("2:Metric", "4:||Gradient||"))
-    assert costs[0] - costs[1] == pytest.approx(0.01 * slopes.mean(), rel=0.03)
+    costs, slopes = (column("o/IterationInfo.0.R1.txt", name) for name in ("2:Metric", "4a:||Gradient||"))
+    assert costs[0] - costs[1] == pytest.approx(0.01 * slopes[:2].mean(), rel=0.03)
+
+
+DISPLACEMENT = BENDING | {
+    "Metric": ["AdvancedNormalizedCorrelation", "DisplacementMagnitudePenalty"],
+    "Metric1Weight": 0.02,
+}
+SIMILARITY = {"Transform": "SimilarityTransform", "Metric": "AdvancedMeanSquares"}
+GRAVITY = {"AutomaticTransformInitialization": True, "AutomaticTransformInitializationMethod": "CenterOfGravity"}
+UNSCALED = GRAVITY | {"Transform": "SimilarityTransform", "AutomaticScalesEstimation": False, "MaximumStepLength": 0.5}
+SHRINKING = {f"{side}ImagePyramid": f"{side}ShrinkingImagePyramid" for side in ("Fixed", "Moving")}
+
+
+@pytest.mark.parametrize(
+    ("dims", "keys", "name", "recorded"),
+    [
+        (2, SIMILARITY, "2:Metric", [225.772115, 324.587105, 149.085724]),
+        (3, SIMILARITY, "2:Metric", [36.854597, 107.141697, 36.470709]),
+        (2, UNSCALED, "2:Metric", [-1.614447, -1.550541, -1.610769]),
+        (3, UNSCALED, "2:Metric", [-1.456215, -1.415253, -1.456438]),
+        (2, DISPLACEMENT | {"MaximumStepLength": 4}, "2:Metric1", [0.03887, 0.738036, 0.21735]),
+        (3, DISPLACEMENT | {"Transform": "AffineTransform"}, "2:Metric1", [0.014947, 3.853108, 0.99618]),
+        (3, SHRINKING, "2:Metric", [-1.246732, -1.348125, -1.455155]),
+    ],
+)
+def test_steps_agree_with_itk_elastix(oclreg, dims, keys, name, recorded):
+    """Debian's build lacks these components. The values are from the second level of itk-elastix 0.25.4."""
+    write_pair(dims, 0)
+    write_keys("p.txt", BASE | keys | {"MaximumNumberOfIterations": 3})
+    oclreg("elastix", *PAIR, "-p", "p.txt", "-out", "o", "--device", "cpu")
+    np.testing.assert_allclose(column("o/IterationInfo.0.R1.txt", name), recorded, rtol=1e-4)
 
 
 def test_same_bits_for_any_threads_and_format(oclreg, programs):

@@ -168,6 +168,31 @@ def test_integers_survive_the_identity_and_saturate(oclreg):
     np.testing.assert_array_equal(pixels("ours/result.mha"), values.clip(0, 255))
 
 
+@pytest.mark.parametrize("dims", [2, 3])
+@pytest.mark.parametrize(
+    ("extension", "kind"),
+    [("dcm", "short"), ("dcm", "unsigned short"), ("dcm", "unsigned char"), ("gipl", "float"), ("gipl.gz", "short")],
+)
+def test_dicom_and_gipl_results(oclreg, dims, extension, kind):
+    keys = link_keys("Affine", write_pair(dims)) | {"ResultImagePixelType": kind, "DefaultPixelValue": -9}
+    oclreg("transformix", "-tp", write_keys("t.txt", keys), "-in", "m.mha", "-out", "o")
+    write_keys("t.txt", keys | {"ResultImageFormat": extension})
+    done = oclreg("transformix", "-tp", "t.txt", "-in", "m.mha", "-out", "o")
+    assert ("no direction" in done.stderr) == (extension != "dcm")
+    oclreg("convert", f"o/result.{extension}", "again.mha")
+    truth = sitk.ReadImage("o/result.mha")
+    for path in (f"o/result.{extension}", "again.mha"):
+        image = sitk.ReadImage(path)
+        image = image[:, :, 0] if image.GetDimension() > dims else image
+        assert image.GetPixelID() == truth.GetPixelID()
+        np.testing.assert_array_equal(sitk.GetArrayFromImage(image), sitk.GetArrayFromImage(truth))
+        for key in ("Spacing", "Origin", "Direction")[: 3 if extension == "dcm" else 2]:
+            np.testing.assert_allclose(grid_keys(image)[key], grid_keys(truth)[key], atol=1e-5)
+    assert f"ResultImageFormat '{extension}'" in oclreg(
+        "transformix", "-tp", "t.txt", "-def", "all", "-out", "o", status=1
+    ).stderr.replace('"', "'")
+
+
 def test_mesh_keeps_its_cells(oclreg):
     head, cells = "# vtk DataFile Version 3.0\nmesh\nASCII\nDATASET POLYDATA\nPOINTS 2 ", "\nLINES 1 3\n2 0 1\n"
     Path("mesh.vtk").write_text(head + "float\n0 0 0 1 2 3" + cells)

@@ -17,7 +17,8 @@ enum class MotionModel {
     EulerZyx,    //!< The same with A = Rz Ry Rx.
     Similarity,  //!< 2D: scale, angle, t. 3D: the vector part of a unit quaternion, t, scale.
     Affine,      //!< A by rows, then t.
-    BSpline      //!< The displacement of each node in turn.
+    BSpline,     //!< The displacement of each node in turn.
+    KernelSpline //!< The displacement of each fixed landmark in turn, for up to 1000.
 };
 
 /** @brief How an image is made for one level: blurred, then thinned. */
@@ -67,7 +68,7 @@ struct CostTerm {
         Correlation,                 //!< Its negative.
         MutualInformation,           //!< Its negative.
         NormalizedMutualInformation, //!< -(H(f) + H(m)) / H(f, m).
-        BendingEnergy,               //!< The mean squared norm of T's second derivatives.
+        BendingEnergy,               //!< The mean squared norm of T's second derivatives, without an added T0's.
         SquaredDisplacement,         //!< mean |T(x) - x|^2.
         LandmarkDistance             //!< mean |T(p) - q| over the landmarks.
     };
@@ -83,6 +84,7 @@ struct CostTerm {
     bool scaleToRange = false;           //!< Multiplies MeanSquares by 100 / (the largest possible difference)^2.
     Vec3d slopeScales = Vec3d::all(1);   //!< Factors on the moving image's gradient, along the world axes.
     double leastOverlap = 0.25;          //!< The share of the points that must land in the moving image and its mask.
+    Vec3i exactStride;                   //!< If positive, the term is also recorded on this lattice after each step.
 };
 
 /** @brief The gain a / (A + t + 1)^alpha of stochastic descent, after Klein, Pluim, Staring and Viergever (2009). */
@@ -129,13 +131,19 @@ struct StepRule {
     bool renewSamples = true;     //!< Draws new random points for each iteration.
     int retries = 0;              //!< So many stochastic iterations in a row may have too little overlap.
     GainSchedule gain;            //!< For Stochastic.
-    /** The length of the first step. For an estimated gain, the furthest that it moves a point, in world units. */
+    /** The length of the first step. For an estimated gain, the furthest that it moves a point, in world units.
+    For a line search, the first trial as a multiple of the direction. */
     double firstStep = 1;
-    double shortestStep = 1e-4;              //!< The other rules stop below this.
-    double leastGradient = 1e-8;             //!< And below this.
-    double relaxation = 0.5;                 //!< For RegularStep.
-    int memory = 5;                          //!< For Lbfgs.
-    int lineTrials = 20;                     //!< The most evaluations along one direction.
+    double shortestStep = 1e-4;       //!< The other rules stop below this.
+    double leastGradient = 1e-8;      //!< And below this, for a line search times the parameters' length, if over 1.
+    double relaxation = 0.5;          //!< For RegularStep.
+    int memory = 5;                   //!< For Lbfgs.
+    int lineTrials = 20;              //!< The most evaluations along one direction.
+    double sufficientDecrease = 1e-4; //!< Wolfe's first condition: the cost falls by this share of the slope's promise.
+    double sufficientFlatness = 0.9;  //!< His second: at most this share of that slope is left.
+    bool requireWolfe = true;         //!< The level ends when a line search fails to meet them.
+    bool recordTrials = false;        //!< Each evaluation of a line search is recorded as an iteration.
+    double leastChange = 1e-5;        //!< ConjugateGradient stops after 11 smaller relative changes in a row.
     Conjugacy conjugacy = Conjugacy::Hybrid; //!< For ConjugateGradient.
 };
 
@@ -146,19 +154,47 @@ struct ParametricLevel {
     StepRule steps;                     //!< How it is minimised.
     Vec3d nodeSpacing = Vec3d::all(16); //!< Of a B-spline, in world units.
     int stiffEdge = 0;                  //!< So many outer layers of nodes hardly move.
+    int exactInterval = 1;              //!< Exact terms are recorded for every so many iterations.
 };
 
-/** @brief The state before one step. */
+/** @brief Where the line search of Lbfgs or ConjugateGradient stands. */
+struct LineRecord {
+    /** @brief Why a search ended. */
+    enum class End { NotYet, Wolfe, Trials, Rounding, Ascent };
+    End end = End::NotYet;    //!< NotYet for a trial.
+    int number = 0;           //!< Of the direction.
+    int trial = -1;           //!< -1 before the first.
+    double directionNorm = 0; //!< The length of the direction.
+    double slope = 0;         //!< Of the cost along the direction.
+    bool decreased = false;   //!< Wolfe's first condition holds.
+    bool flattened = false;   //!< His second holds.
+};
+
+/** @brief The state before one step or, for a line search, after it. */
 struct IterationRecord {
-    double cost = 0;           //!< The weighted sum of the terms.
-    std::vector<double> terms; //!< Without their weights.
-    double time = 0;           //!< The t of a stochastic gain.
-    double step = 0;           //!< The gain, or the length of the step.
-    double gradientNorm = 0;   //!< The length of the cost's gradient.
+    double cost = 0;                   //!< The weighted sum of the terms.
+    std::vector<double> terms;         //!< Without their weights.
+    std::vector<double> termGradients; //!< The lengths of their gradients, without weights or scales.
+    std::vector<double> exactTerms;    //!< Empty unless a term has an `exactStride`. The others get 0.
+    double time = 0;                   //!< The t of a stochastic gain.
+    double step = 0;                   //!< The gain, the length of the step, or the multiple of a search direction.
+    double gradientNorm = 0;           //!< The length of the cost's gradient.
+    LineRecord line;                   //!< For Lbfgs and ConjugateGradient.
 };
 
 /** @brief What one level did. */
 struct LevelRecord {
+    /** @brief What can end a level. */
+    enum class End {
+        Iterations,
+        SmallGradient,
+        ShortStep,
+        SmallChange,
+        Wolfe,    //!< A line search missed its conditions.
+        Curvature //!< The last gradients give no new direction.
+    };
+    End end = End::Iterations;               //!< What ended this one.
+    double cost = NAN;                       //!< The last that was evaluated.
     std::vector<IterationRecord> iterations; //!< One for each step.
     GainSchedule gain;                       //!< With the estimated values.
     double seconds = 0;                      //!< Wall time.
@@ -184,8 +220,9 @@ struct ParametricOptions {
     /** A step in parameter i of a linear model is divided by scales[i]. By default that is mean |dT/dp_i|^2. */
     std::vector<double> scales;
     int splineOrder = 3;                //!< From 1 to 3.
-    std::vector<Vec3d> fixedLandmarks;  //!< World points, for CostTerm::Kind::LandmarkDistance.
-    std::vector<Vec3d> movingLandmarks; //!< Their partners.
+    SplineKernel kernel;                //!< Of a KernelSpline.
+    std::vector<Vec3d> fixedLandmarks;  //!< World points, for CostTerm::Kind::LandmarkDistance or a KernelSpline.
+    std::vector<Vec3d> movingLandmarks; //!< Their partners. A KernelSpline starts through them, if there are any.
     int seed = 0;                       //!< Of the random points.
     String device;                      //!< A device name. Empty: where the data is.
 
@@ -195,7 +232,7 @@ struct ParametricOptions {
     std::function<void(const ParametricResult&, int level, int iteration)> afterIteration;
 };
 
-/** @brief Fits one linear or B-spline transform on sampled points, exactly as @p options prescribe.
+/** @brief Fits one linear or spline transform on sampled points, exactly as @p options prescribe.
 
 Unlike registerImages(), it chooses nothing and searches for no start. It throws if too few points overlap.
 */
@@ -215,8 +252,11 @@ enum class Anchor {
     Top     //!< As Middle, of a box one voxel longer along each axis, but at its greatest z.
 };
 
-/** @brief The world position of @p anchor. @p mask may be empty. */
-CV_EXPORTS Vec3d anchorOf(const Image& image, const Image& mask, Anchor anchor);
+/** @brief The world position of @p anchor.
+
+@p mask may be empty. Mass reads a lattice of about so many @p points, or all voxels.
+*/
+CV_EXPORTS Vec3d anchorOf(const Image& image, const Image& mask, Anchor anchor, int points = 0);
 
 //! @}
 

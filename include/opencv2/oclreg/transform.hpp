@@ -10,15 +10,16 @@ namespace cv::oclreg {
 
 /** @brief The function G(x) that a spline places at each landmark, with r = |x| and Poisson's ratio v. */
 struct SplineKernel {
+    /** @brief The choices of G. */
     enum class Kind {
         ThinPlate,            //!< r^2 ln r in 2D, which has no other kernel, and -r in 3D.
         Volume,               //!< r^3.
         ElasticBody,          //!< (11 - 12 v) r^3 I - 3 r x x'.
         ElasticBodyReciprocal //!< x x' / r - (7 - 8 v) r I.
     };
-    Kind kind = Kind::ThinPlate;
-    double stiffness = 0;      //!< Added to G(0). A positive one gives a smoother mapping that misses the landmarks.
-    double poissonRatio = 0.3; //!< From -1 to 0.5.
+    Kind kind = Kind::ThinPlate; //!< Which function.
+    double stiffness = 0;        //!< Added to G(0). A positive one gives a smoother mapping that misses the landmarks.
+    double poissonRatio = 0.3;   //!< From -1 to 0.5.
 };
 
 /** @brief A mapping from fixed points to moving points, in world coordinates: result(x) = moving(T(x)).

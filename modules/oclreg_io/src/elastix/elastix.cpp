@@ -3,6 +3,7 @@
 #include "stage_files.hpp"
 #include "vocabulary.hpp"
 
+#include <algorithm>
 #include <future>
 
 namespace cv::oclreg {
@@ -58,14 +59,19 @@ ParameterFile readParameters(const std::string& path, ElastixLog& log) {
 }
 
 void addLandmarks(const ElastixJob& job, ElastixStage& stage) {
-    for (const CostTerm& term : stage.options.levels[0].terms) {
-        if (term.kind != CostTerm::Kind::LandmarkDistance)
-            continue;
-        if (job.fixedPoints.empty() || job.movingPoints.empty())
-            fail("CorrespondingPointsEuclideanDistanceMetric needs the points -fp and -mp");
-        stage.options.fixedLandmarks = ElastixPoints(job.fixedPoints, stage.fixed[0].image.geometry()).points();
-        stage.options.movingLandmarks = ElastixPoints(job.movingPoints, stage.moving[0].image.geometry()).points();
-    }
+    ParametricOptions& options = stage.options;
+    const std::vector<CostTerm>& terms = options.levels[0].terms;
+    const bool measured = std::any_of(
+        terms.begin(), terms.end(), [](const CostTerm& term) { return term.kind == CostTerm::Kind::LandmarkDistance; });
+    if (measured && (job.fixedPoints.empty() || job.movingPoints.empty()))
+        fail("CorrespondingPointsEuclideanDistanceMetric needs the points -fp and -mp");
+    if (!measured && options.model != MotionModel::KernelSpline)
+        return;
+    if (job.fixedPoints.empty())
+        fail("SplineKernelTransform needs its landmarks as -fp");
+    options.fixedLandmarks = ElastixPoints(job.fixedPoints, stage.fixed[0].image.geometry()).points();
+    if (!job.movingPoints.empty())
+        options.movingLandmarks = ElastixPoints(job.movingPoints, stage.moving[0].image.geometry()).points();
 }
 
 Transform elastix(const ElastixJob& job, ElastixLog& log) {

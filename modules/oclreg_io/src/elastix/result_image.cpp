@@ -1,8 +1,9 @@
 #include "result_image.hpp"
 
-#include "../image/formats.hpp"
+#include "../file/text.hpp"
 #include "opencv2/oclreg/filter.hpp"
 #include "opencv2/oclreg_io/images.hpp"
+#include "result_dicom.hpp"
 #include "vocabulary.hpp"
 
 #include <algorithm>
@@ -70,6 +71,15 @@ Image luminanceOf(const Image& image) {
     return grey;
 }
 
+Image asStored(const std::string& path, const Image& image, ElastixLog& log) {
+    Geometry grid = image.geometry();
+    if (imageExtension(path).rfind(".gipl", 0) != 0 || grid.direction == Matx33d::eye())
+        return image;
+    log.warn("a GIPL file has no direction, so the result loses that of the fixed image, as in elastix");
+    grid.direction = Matx33d::eye();
+    return image.withGeometry(grid);
+}
+
 } // namespace
 
 ResultRecipe::ResultRecipe(const ParameterFile& file)
@@ -89,12 +99,22 @@ ResultRecipe::ResultRecipe(const ParameterFile& file)
         fail("ResultImageFormat is the ending of a file's name, not a path");
 }
 
-void ResultRecipe::checkExtension(ElastixLog& log) {
+void ResultRecipe::checkImage(const Image& image, ElastixLog& log) const {
     const std::string name = "result." + extension;
-    if (!imageExtension(name).empty() && formatObjection(name, Image()).empty())
-        return;
-    log.warn("ResultImageFormat \"" + extension + "\" cannot be written, so images are written as mha");
-    extension = "mha";
+    namingFile("ResultImageFormat " + excerpt(extension), [&] {
+        if (endsWith(name, ".dcm"))
+            return checkDicomResult(image);
+        if (const std::string objection = formatObjection(name, asStored(name, image, log)); !objection.empty())
+            fail(objection);
+    });
+}
+
+void ResultRecipe::stage(OutputFiles& files, const std::string& path, const Image& image, ElastixLog& log) const {
+    checkImage(image, log);
+    if (endsWith(path, ".dcm"))
+        namingFile(path, [&] { writeDicomResult({files, path, image}); });
+    else
+        stageImage({files, path, asStored(path, image, log), compress});
 }
 
 PixelType ResultRecipe::pixelType() const {

@@ -1,6 +1,7 @@
 // How elastix reads its images, and makes its result.
 #pragma once
 
+#include "../file/output.hpp"
 #include "log.hpp"
 #include "opencv2/oclreg/resample.hpp"
 #include "parameter_file.hpp"
@@ -12,8 +13,6 @@ struct ResultRecipe {
     ResultRecipe() = default;
     explicit ResultRecipe(const ParameterFile& file);
 
-    /// Falls back to MetaImage, with a warning, if the format cannot be written at all.
-    void checkExtension(ElastixLog& log);
     PixelType pixelType() const;
     /// The grid as the transform sees it: without its direction, unless those are used.
     Geometry seen(Geometry grid) const;
@@ -23,6 +22,10 @@ struct ResultRecipe {
     Image convert(const Image& values, const String& device) const;
     /// `moving` is prepared. The result is on `grid`, as given.
     Image warp(const Image& moving, const Transform& transform, const Geometry& grid, const String& device) const;
+    /// Throws if ResultImageFormat cannot hold an image like this one. It reads no pixel.
+    void checkImage(const Image& image, ElastixLog& log) const;
+    /// `path` ends in the extension.
+    void stage(OutputFiles& files, const std::string& path, const Image& image, ElastixLog& log) const;
     void write(ParameterWriter& writer) const;
 
     bool useDirections = true;

@@ -18,6 +18,7 @@ private:
     /// `infix` follows the stage's number in the name.
     std::string transformPath(const std::string& infix) const;
     std::string imagePath(const std::string& stem, const std::string& infix) const;
+    void saveImage(const std::string& stem, const std::string& infix, const Image& image) const;
     void save(const ParametricResult& result, const std::string& infix, bool transform, bool image) const;
     void endLevel(const ParametricResult& result, const Image& fixed, const Image& moving) const;
 

@@ -25,7 +25,8 @@ struct TransformLink {
     std::vector<double> parameters;
     Vec3d centre;
     bool zyx = false;
-    Transform spline; ///< Gives the parameters, if it is a B-spline.
+    Transform spline;                          ///< Gives the parameters, if it is a B-spline or a kernel spline.
+    const ParameterFile* kernelKeys = nullptr; ///< The file that chose the kernel.
     std::string fieldPath;
     int fieldOrder = 1;
     std::string initialPath;

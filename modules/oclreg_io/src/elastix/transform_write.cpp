@@ -33,6 +33,13 @@ std::vector<double> componentPlanes(const Image& vectors) {
     return planes.reshape(1, 1);
 }
 
+std::vector<double> coordinatesOf(const std::vector<Vec3d>& points, int dims) {
+    std::vector<double> all;
+    for (const Vec3d& point : points)
+        all.insert(all.end(), point.val, point.val + dims);
+    return all;
+}
+
 /// Each step with whether it adds to those before it. Only the first member of a composition or a sum may be one too.
 void flattenChain(const Transform& transform, bool adds, std::vector<std::pair<Transform, bool>>& links) {
     const bool sum = transform.kind() == Transform::Kind::Sum;
@@ -69,7 +76,10 @@ TransformLink linkFor(const Transform& step, const std::string& fieldPath) {
 std::string formatTransformFile(const TransformLink& link, const Geometry& grid, const ResultRecipe& recipe,
                                 bool toml) {
     const bool isSpline = link.spline.kind() == Transform::Kind::BSpline;
-    const std::vector<double> parameters = isSpline ? componentPlanes(link.spline.vectors()) : link.parameters;
+    const bool isKernel = link.spline.kind() == Transform::Kind::ThinPlate;
+    const std::vector<double> parameters = isSpline   ? componentPlanes(link.spline.vectors())
+                                           : isKernel ? coordinatesOf(link.spline.movingLandmarks(), grid.dims)
+                                                      : link.parameters;
     ParameterWriter writer(toml);
     writer.addWord("Transform", link.name);
     writer.addNumber("NumberOfParameters", static_cast<double>(parameters.size()));
@@ -87,6 +97,11 @@ std::string formatTransformFile(const TransformLink& link, const Geometry& grid,
         addGrid(writer, "Grid", link.spline.vectors().geometry());
         writer.addNumber("BSplineTransformSplineOrder", link.spline.order());
         writer.addFlag("UseCyclicTransform", false);
+    } else if (isKernel) {
+        writer.addWord("SplineKernelType", link.kernelKeys->word("SplineKernelType", "ThinPlateSpline"));
+        writer.addNumber("SplinePoissonRatio", splineKernelIn(*link.kernelKeys, grid.dims).poissonRatio);
+        writer.addNumber("SplineRelaxationFactor", link.kernelKeys->get("SplineRelaxationFactor", 0.0));
+        writer.addNumbers("FixedImageLandmarks", coordinatesOf(link.spline.fixedLandmarks(), grid.dims));
     } else if (!link.fieldPath.empty()) {
         writer.addWord("DeformationFieldFileName", link.fieldPath);
         writer.addNumber("DeformationFieldInterpolationOrder", link.fieldOrder);

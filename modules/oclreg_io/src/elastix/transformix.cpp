@@ -1,4 +1,3 @@
-#include "../image/formats.hpp"
 #include "opencv2/oclreg_io/images.hpp"
 #include "point_file.hpp"
 #include "transform_file.hpp"
@@ -10,13 +9,16 @@ namespace detail {
 namespace {
 
 void transformix(const TransformixJob& job, ElastixLog& log) {
-    TransformFile file(job.transformFile, &log);
-    ResultRecipe& recipe = file.recipe;
+    const TransformFile file(job.transformFile, &log);
+    const ResultRecipe& recipe = file.recipe;
     const bool makesImages = !job.image.empty() || job.field || job.jacobian || job.jacobianMatrices;
     if (makesImages && file.grid.dims == 0)
         fail(job.transformFile + ": the key Size is missing");
-    if (makesImages)
-        recipe.checkExtension(log);
+    if (!job.image.empty())
+        recipe.checkImage(Image(file.grid, recipe.pixelType()), log);
+    if (job.field || job.jacobian || job.jacobianMatrices)
+        recipe.checkImage(Image(file.grid, PixelType::Float32, job.field || job.jacobianMatrices ? file.grid.dims : 1),
+                          log);
     const Image moving = job.image.empty() ? Image() : readImage(job.image);
     if (!moving.empty() && (moving.geometry().dims != file.grid.dims || moving.frames() > 1))
         fail(format("%s: the transform is for one %dD image, but this has %d frame(s) in %dD", job.image.c_str(),
@@ -31,7 +33,7 @@ void transformix(const TransformixJob& job, ElastixLog& log) {
     }
     const auto add = [&](const std::string& name, const Image& image) {
         const std::string path = log.pathFor(name + "." + recipe.extension);
-        stageImage({files, path, image.withGeometry(file.grid), recipe.compress});
+        recipe.stage(files, path, image.withGeometry(file.grid), log);
         log.say("Writing " + path);
     };
     const Geometry grid = recipe.seen(file.grid);

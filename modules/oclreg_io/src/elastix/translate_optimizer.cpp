@@ -59,6 +59,11 @@ void readLineSearch(const ComponentKeys& keys, StepRule& rule) {
     rule.firstStep = keys.get("StepLength", 1.0);
     rule.lineTrials = keys.get("MaximumNumberOfLineSearchIterations", 20);
     rule.leastGradient = keys.get("GradientMagnitudeTolerance", 1e-6);
+    rule.shortestStep = 0;
+    rule.sufficientDecrease = keys.get("LineSearchValueTolerance", 1e-4);
+    rule.sufficientFlatness = keys.get("LineSearchGradientTolerance", 0.9);
+    rule.requireWolfe = keys.get("StopIfWolfeNotSatisfied", true);
+    rule.recordTrials = keys.file.get("GenerateLineSearchIterations", false);
 }
 
 void readLbfgs(const ComponentKeys& keys, StepRule& rule) {
@@ -71,6 +76,7 @@ void readConjugate(const ComponentKeys& keys, StepRule& rule) {
     using Formula = StepRule::Conjugacy;
     readLineSearch(keys, rule);
     rule.kind = StepRule::Kind::ConjugateGradient;
+    rule.leastChange = keys.get("ValueTolerance", 1e-5);
     rule.conjugacy = chooseByName<Formula>("ConjugateGradientType",
                                            keys.get<std::string>("ConjugateGradientType", "DaiYuanHestenesStiefel"),
                                            {{"SteepestDescent", Formula::None},

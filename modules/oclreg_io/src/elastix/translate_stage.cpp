@@ -1,3 +1,4 @@
+#include "opencv2/oclreg/filter.hpp"
 #include "transform_file.hpp"
 #include "translation.hpp"
 #include "vocabulary.hpp"
@@ -22,6 +23,9 @@ CostTerm::Kind metricNamed(const std::string& name) {
 }
 
 MotionModel modelIn(const ParameterFile& file) {
+    if (file.word("Transform") == "DeformationFieldTransform")
+        fail(
+            "Transform \"DeformationFieldTransform\" has no parameters to optimise, in elastix either. Give it as -t0");
     return chooseByName<MotionModel>(
         "Transform", file.required("Transform"),
         {{"TranslationTransform", MotionModel::Translation},
@@ -29,7 +33,8 @@ MotionModel modelIn(const ParameterFile& file) {
          {"SimilarityTransform", MotionModel::Similarity},
          {"AffineTransform", MotionModel::Affine},
          {"BSplineTransform", MotionModel::BSpline},
-         {"RecursiveBSplineTransform", MotionModel::BSpline}});
+         {"RecursiveBSplineTransform", MotionModel::BSpline},
+         {"SplineKernelTransform", MotionModel::KernelSpline}});
 }
 
 PointSampling::Kind samplerNamed(const std::string& name) {
@@ -102,8 +107,13 @@ CostTerm termIn(const ComponentKeys& keys, const ElastixStage& stage) {
     term.subtractMeans = keys.get("SubtractMean", true);
     term.scaleToRange = keys.get("UseNormalization", false);
     term.leastOverlap = keys.get("CheckNumberOfSamples", true) ? keys.get("RequiredRatioOfValidSamples", 0.25) : 0;
-    for (int axis = 0; axis < grid.dims; ++axis)
+    for (int axis = 0; axis < grid.dims; ++axis) {
         term.slopeScales[axis] = keys.file.at<double>(keys.labelled("MovingImageDerivativeScales"), axis).value_or(1);
+        if (keys.get("ShowExactMetricValue", false))
+            term.exactStride[axis] =
+                keys.file.at<int>(keys.labelled("ExactMetricSampleGridSpacing"), keys.level * grid.dims + axis)
+                    .value_or(1);
+    }
     return term;
 }
 
@@ -142,7 +152,7 @@ Vec3d nodeSpacingIn(const ParameterFile& file, size_t level, size_t levels, cons
 }
 
 std::vector<double> scalesIn(const ParameterFile& file, MotionModel model, size_t dims) {
-    if (model == MotionModel::Translation || model == MotionModel::BSpline ||
+    if (model == MotionModel::Translation || model >= MotionModel::BSpline ||
         file.get("AutomaticScalesEstimation", false))
         return {};
     const bool similarity = model == MotionModel::Similarity;
@@ -157,13 +167,20 @@ std::vector<double> scalesIn(const ParameterFile& file, MotionModel model, size_
     return scales;
 }
 
+Image atLeast(const Image& image, double threshold) {
+    Image above(image.geometry(), PixelType::UInt8);
+    compare(cast(image, PixelType::Float32, "cpu").mat(), threshold, above.mat(Access::Overwrite), CMP_GE);
+    return above;
+}
+
 } // namespace
 
 void refuseMissingComponents(const ParameterFile& file) {
     weighsMetrics(file);
-    modelIn(file);
+    const MotionModel model = modelIn(file);
     for (const std::string& name : file.words("Metric"))
-        metricNamed(name);
+        if (metricNamed(name) == CostTerm::Kind::BendingEnergy && model == MotionModel::KernelSpline)
+            fail(name + " is not supported for a SplineKernelTransform, in elastix either");
     for (const std::string& name : file.words("Interpolator"))
         interpolatorHasOrder(name);
     for (const std::string& name : file.words("ImageSampler"))
@@ -184,6 +201,8 @@ ElastixStage translateStage(const ParameterFile& file, const ElastixInputs& fixe
     options.model = modelIn(file);
     options.addToInitial = addsToInitial(file);
     options.splineOrder = file.get("BSplineTransformSplineOrder", 3);
+    if (options.model == MotionModel::KernelSpline)
+        options.kernel = splineKernelIn(file, grid.dims);
     options.scales = scalesIn(file, options.model, grid.dims);
     options.seed = file.get("RandomSeed", 121212);
     options.device = log.device();
@@ -194,6 +213,9 @@ ElastixStage translateStage(const ParameterFile& file, const ElastixInputs& fixe
             translateOptimizer(file, k, (grid.spacing[0] + grid.spacing[1] + other.spacing[0] + other.spacing[1]) / 4);
         level.relativeWeights = file.get("UseRelativeWeights", false);
         level.terms = termsIn(file, k, stage, level.relativeWeights);
+        for (size_t metric = level.terms.size(); metric-- > 0;)
+            if (level.terms[metric].exactStride != Vec3i())
+                level.exactInterval = ComponentKeys(file, "Metric", metric, k).get("ExactMetricEveryXIterations", 1);
         level.stiffEdge = ComponentKeys(file, "Transform", 0, k).get("PassiveEdgeWidth", 0);
         if (options.model == MotionModel::BSpline)
             level.nodeSpacing = nodeSpacingIn(file, k, levels, grid);
@@ -205,7 +227,7 @@ ElastixStage translateStage(const ParameterFile& file, const ElastixInputs& fixe
 
 void chooseStart(const ParameterFile& file, ElastixStage& stage) {
     ParametricOptions& options = stage.options;
-    if (options.model == MotionModel::BSpline)
+    if (options.model >= MotionModel::BSpline)
         return;
     const std::string key = "AutomaticTransformInitializationMethod";
     const bool affine = options.model == MotionModel::Affine,
@@ -215,8 +237,11 @@ void chooseStart(const ParameterFile& file, ElastixStage& stage) {
                                               {"CenterOfGravity", Anchor::Mass},
                                               {"Origins", affine ? Anchor::Origin : Anchor::Middle},
                                               {"GeometryTop", affine ? Anchor::Top : Anchor::Middle}});
-    const auto find = [masked](const PyramidInput& input, Anchor which) {
-        return anchorOf(input.image, masked ? input.mask : Image(), which);
+    const int points = affine ? file.get("NumberOfSamplesForCenteredTransformInitialization", 10000) : 0;
+    const bool binary = affine && anchor == Anchor::Mass && file.get("CenterOfGravityUsesLowerThreshold", false);
+    const auto find = [&](const PyramidInput& input, Anchor which) {
+        return anchorOf(binary ? atLeast(input.image, file.get("LowerThresholdForCenterGravity", 500.0)) : input.image,
+                        masked ? input.mask : Image(), which, points);
     };
     const Vec3d from = find(stage.fixed[0], anchor);
     if (file.get("AutomaticTransformInitialization", false) && options.initial.dims() == 0)

@@ -24,11 +24,7 @@ const char* const missingSwitches =
 const char* const missingKeys =
     "ITKTransformParameters ITKTransformFixedParameters ITKTransformOutputFileNameExtension";
 
-/// The line searches have their own constants.
-const char* const lineSearchKeys = "LineSearchValueTolerance LineSearchGradientTolerance StopIfWolfeNotSatisfied "
-                                   "ValueTolerance GenerateLineSearchIterations";
-
-/// Keys that are read, and those that only tune elastix's speed, memory or printing.
+/// Keys that are read, and those that at most tune elastix's speed, memory or printing.
 const char* const ordinaryKeys = R"(
     Registration Transform Metric Optimizer ImageSampler Interpolator FixedImagePyramid MovingImagePyramid Resampler
     ResampleInterpolator FixedImageDimension MovingImageDimension FixedInternalImagePixelType
@@ -61,7 +57,10 @@ const char* const ordinaryKeys = R"(
     UseMultiThreadingForSamplers ComputePyramidImagesPerResolution MaxBandCovSize NumberOfBandStructureSamples
     DefaultOutputPrecision PrintErrorMessages ShowProgressPercentage TPSMatrixInversionMethod UseCUDA OpenCLDeviceType
     OpenCLDeviceID OpenCLResamplerUseOpenCL OpenCLFixedGenericImagePyramidUseOpenCL
-    OpenCLMovingGenericImagePyramidUseOpenCL)";
+    OpenCLMovingGenericImagePyramidUseOpenCL LineSearchValueTolerance LineSearchGradientTolerance
+    StopIfWolfeNotSatisfied ValueTolerance GenerateLineSearchIterations ExactMetricEveryXIterations
+    MaximumDisplacementEstimationMethod CenterOfGravityUsesLowerThreshold LowerThresholdForCenterGravity
+    NumberOfSamplesForCenteredTransformInitialization ReleaseMemoryBeforeResampling)";
 
 bool isAmong(const Words& words, const std::string& word) {
     return std::find(words.begin(), words.end(), word) != words.end();
@@ -128,18 +127,11 @@ void refuseMissingFeatures(const ParameterFile& file) {
 }
 
 void warnOfKeys(const ParameterFile& file, ElastixLog& log) {
-    static const Words known = listOf(ordinaryKeys), switches = listOf(missingSwitches),
-                       lineSearch = listOf(lineSearchKeys);
-    for (const auto& [key, values] : file.entries()) {
-        const std::string plain = unlabelled(key), start = file.path() + ": ";
-        if (isAmong(lineSearch, plain))
-            log.warn(start + key + " has no effect: the line search has its own rules");
-        else if (plain == "ShowExactMetricValue" && isAmong(values, "true"))
-            log.warn(start + key + " has no effect: the tables have no column for the exact metric");
-        else if (!isAmong(known, plain) && !isAmong(switches, plain))
-            log.warn(start + "the key " + excerpt(key) + " is unknown, and has no effect. The nearest is " +
-                     nearestKey(known, plain));
-    }
+    static const Words known = listOf(ordinaryKeys), switches = listOf(missingSwitches);
+    for (const auto& entry : file.entries())
+        if (const std::string plain = unlabelled(entry.first); !isAmong(known, plain) && !isAmong(switches, plain))
+            log.warn(file.path() + ": the key " + excerpt(entry.first) +
+                     " is unknown, and has no effect. The nearest is " + nearestKey(known, plain));
 }
 
 } // namespace cv::oclreg::detail
