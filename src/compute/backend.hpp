@@ -65,8 +65,11 @@ public:
     virtual void read(const Buffer& from, const Mat& bytes) const = 0;
     virtual void finish() const = 0;
 
-    /// Starts to compile a program that has no variants, if the device gains by that.
-    virtual std::future<void> compileAhead(const Program&, int /*dims*/) const { return {}; }
+    /// Starts to compile a program, if the device gains by that.
+    virtual std::future<void> compileAhead(const Program&, int /*dims*/,
+                                           const std::vector<Argument>& /*variants*/) const {
+        return {};
+    }
 
     /// The number of partial sums that a reduction leaves for each member of the batch.
     virtual int parts(const Grid& grid) const = 0;

@@ -97,8 +97,9 @@ public:
     int parts(const Grid& grid) const { return backend_->parts(grid) * grid.batch; }
 
     /// Compiles in the background a program that the job will need. The result waits for that when it is destroyed.
-    std::future<void> compileAhead(const Program& program, int dims) const {
-        return backend_->compileAhead(program, dims);
+    /// `variants` are in the order of the kernel's arguments.
+    std::future<void> compileAhead(const Program& program, int dims, const std::vector<Variant>& variants = {}) const {
+        return backend_->compileAhead(program, dims, {variants.begin(), variants.end()});
     }
 
     /// Waits for all that was launched.

@@ -10,8 +10,13 @@ namespace {
 
 using Shape = std::array<size_t, 3>;
 
-std::string optionsFor(int dims) {
-    return "-w -cl-denorms-are-zero -D DIM=" + std::to_string(dims);
+/// A variant is 0 unless it is defined, so kernels that name it and those that do not share that program.
+std::string optionsFor(int dims, const Argument* arguments, size_t count) {
+    std::string options = "-w -cl-denorms-are-zero -D DIM=" + std::to_string(dims);
+    for (size_t k = 0; k < count; ++k)
+        if (const int value = arguments[k].variant == nullptr ? 0 : *static_cast<const int*>(arguments[k].value))
+            options.append(" -D VARIANT_").append(arguments[k].variant).append("=").append(std::to_string(value));
+    return options;
 }
 
 class OpenclBackend final : public Backend {
@@ -32,10 +37,11 @@ public:
     void finish() const override { ocl::Queue(context_.getQueue()).finish(); }
 
     /// Drivers for CPUs do most of their compiling at the first launch.
-    std::future<void> compileAhead(const Program& program, int dims) const override {
+    std::future<void> compileAhead(const Program& program, int dims,
+                                   const std::vector<Argument>& variants) const override {
         if (context_.getDevice().type() != ocl::Device::TYPE_GPU)
             return {};
-        return buildAhead(context_, program.name, program.source, optionsFor(dims));
+        return buildAhead(context_, program.name, program.source, optionsFor(dims, variants.data(), variants.size()));
     }
 
     /// Enough groups to fill the device, but few, since the host adds their sums.
@@ -47,13 +53,7 @@ public:
 
     void run(Schedule schedule, const KernelId& kernel, const Grid& grid, const Argument* arguments,
              size_t count) const override {
-        std::string options = optionsFor(kernel.dims);
-        for (size_t k = 0; k < count; ++k)
-            if (arguments[k].variant != nullptr)
-                options.append(" -D VARIANT_")
-                    .append(arguments[k].variant)
-                    .append("=")
-                    .append(std::to_string(*static_cast<const int*>(arguments[k].value)));
+        std::string options = optionsFor(kernel.dims, arguments, count);
         if (kernel.registers > 0 && context_.getDevice().isNVidia())
             options += " -cl-nv-maxrregcount=" + std::to_string(kernel.registers);
         Launcher launcher(context_, kernel.program.name, kernel.program.source, options, kernel.name);
