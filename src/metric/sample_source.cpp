@@ -52,7 +52,7 @@ SampleSource::SampleSource(const SampledScene& scene, const CostTerm& term, Samp
         drawing_.count = drawing_.listed;
     if (comparesImages(term))
         values_ = fixed.coefficients(order_);
-    if (term.kind != CostTerm::Kind::BendingEnergy || scene.options.addToInitial || scene.options.initial.isLinear())
+    if (term.kind != CostTerm::Kind::BendingEnergy || !followsCurvedInitial(scene.options))
         return;
     const int dims = geometry_.dims;
     centredInitial_.emplace(engine,

@@ -5,6 +5,7 @@
 #include "metric/sampled_gradient.cl.hpp"
 #include "metric/sampled_nodes.cl.hpp"
 #include "metric/sampled_pairs.cl.hpp"
+#include "metric/sampled_points.cl.hpp"
 
 namespace cv::oclreg::detail {
 namespace {
@@ -32,7 +33,32 @@ size_t paddedBins(const Comparison& how) {
     return static_cast<size_t>(how.fixed.bins) * how.moving.bins + 4;
 }
 
+int nodeOrderOf(const ParametricOptions& options) {
+    return options.model == MotionModel::BSpline ? options.splineOrder : 0;
+}
+
+/// The derivatives of each component by which a term pulls on the nodes.
+int bendPlanesOf(const CostTerm& term, const ParametricOptions& options, int dims) {
+    return term.kind == CostTerm::Kind::BendingEnergy ? dims * (dims + (followsCurvedInitial(options) ? 3 : 1)) / 2 : 0;
+}
+
 } // namespace
+
+std::vector<std::future<void>> compileTermsAhead(const Engine& engine, const ParametricOptions& options, int dims) {
+    std::vector<std::future<void>> builds;
+    for (const Program* program : {&programs::sampled_points, &programs::sampled_pairs, &programs::sampled_gradient})
+        builds.push_back(engine.compileAhead(*program, dims));
+    const Variant order{"order", nodeOrderOf(options)}, curved{"curved", followsCurvedInitial(options) ? 1 : 0};
+    if (order.value == 0)
+        return builds;
+    for (const CostTerm& term : options.levels[0].terms) {
+        const Variant derivatives{"derivatives", bendPlanesOf(term, options, dims)};
+        builds.push_back(engine.compileAhead(programs::sampled_nodes, dims, {order, derivatives}));
+        if (derivatives.value > 0)
+            builds.push_back(engine.compileAhead(programs::sampled_bending, dims, {order, curved}));
+    }
+    return builds;
+}
 
 SampledTerm::SampledTerm(const SampledScene& scene, const CostTerm& term, SampledImage& fixed, SampledImage& moving)
     : scene_(scene), term_(term), source_(scene, term, fixed), grid_(source_.grid()), dims_(fixed.original().dims),
@@ -59,7 +85,7 @@ SampledTerm::SampledTerm(const SampledScene& scene, const CostTerm& term, Sample
         prepareComparison(fixed, moving);
     }
     binSums_ = engine.zeros(static_cast<size_t>(binParts_) * BIN_SUMS);
-    nodeOrder_ = options.model == MotionModel::BSpline ? options.splineOrder : 0;
+    nodeOrder_ = nodeOrderOf(options);
     if (nodeOrder_ == 0)
         return;
     if (term.kind == CostTerm::Kind::BendingEnergy)
@@ -76,9 +102,9 @@ SampledTerm::SampledTerm(const SampledScene& scene, const CostTerm& term, Sample
 
 void SampledTerm::prepareBending() {
     const ParametricOptions& options = scene_.options;
-    const bool curved = !source_.derivatives().empty(), turned = !options.addToInitial && !curved;
+    const bool turned = !options.addToInitial && options.initial.isLinear();
     toNodes_ = toLinearMap(scene_.nodes.worldToIndex() * (turned ? options.initial.matrix() : Matx44d::eye()));
-    bendPlanes_ = dims_ * (dims_ + (curved ? 3 : 1)) / 2;
+    bendPlanes_ = bendPlanesOf(term_, options, dims_);
     bends_ = scene_.engine.allocate(static_cast<size_t>(entries_) * dims_ * bendPlanes_);
 }
 

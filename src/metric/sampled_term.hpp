@@ -55,6 +55,14 @@ inline bool measuresDistance(const CostTerm& term) {
     return term.kind >= CostTerm::Kind::SquaredDisplacement;
 }
 
+/// Whether the bending energy needs the derivatives of the initial transform.
+inline bool followsCurvedInitial(const ParametricOptions& options) {
+    return !options.addToInitial && !options.initial.isLinear();
+}
+
+/// Starts to compile what the terms of the first level usually need.
+std::vector<std::future<void>> compileTermsAhead(const Engine& engine, const ParametricOptions& options, int dims);
+
 class SampledTerm {
 public:
     SampledTerm(const SampledScene& scene, const CostTerm& term, SampledImage& fixed, SampledImage& moving);

@@ -17,6 +17,10 @@ StochasticDescent::StochasticDescent(const Engine& engine, const std::vector<flo
       gradients_(engine.allocate(rates.size() * terms_)), last_(engine.allocate(rates.size())),
       journal_(engine.zeros(static_cast<size_t>(width_) * (MOST_UNREAD + 1))) {}
 
+std::future<void> StochasticDescent::compileAhead(const Engine& engine) {
+    return engine.compileAhead(programs::stochastic_descent, 2);
+}
+
 TermOutlet StochasticDescent::outlet(int term) const {
     const int row = (firstUnread_ + unread_) * width_;
     return {gradients_, journal_, term, row + JOURNAL_HEAD + term * JOURNAL_TERM,

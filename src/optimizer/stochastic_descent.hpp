@@ -21,6 +21,8 @@ public:
     StochasticDescent(const Engine& engine, const std::vector<float>& rates, const std::vector<float>& weights,
                       bool relative);
 
+    static std::future<void> compileAhead(const Engine& engine);
+
     TermOutlet outlet(int term) const;
     /// Adds the terms' gradients and moves `parameters`. `first` forgets the steps before.
     void step(const Buffer& parameters, const GainSchedule& gain, bool first);

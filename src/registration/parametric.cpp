@@ -31,7 +31,9 @@ public:
     ParametricRun(const std::vector<PyramidInput>& fixed, const std::vector<PyramidInput>& moving,
                   const ParametricOptions& options)
         : options_(options), engine_(engineForParametric(fixed, moving, options)),
+          builds_(compileTermsAhead(engine_, options, fixed[0].image.geometry().dims)),
           motion_(options, fixed[0].image.geometry()) {
+        builds_.push_back(StochasticDescent::compileAhead(engine_));
         for (const PyramidInput& input : fixed)
             fixed_.emplace_back(engine_, input, "fixed");
         for (const PyramidInput& input : moving)
@@ -139,6 +141,7 @@ private:
 
     const ParametricOptions& options_;
     Engine engine_;
+    std::vector<std::future<void>> builds_;
     ParametricMotion motion_;
     std::optional<SampledLandmarks> landmarks_;
     std::vector<SampledImage> fixed_, moving_;
