@@ -49,8 +49,12 @@ public:
             if (options_.afterLevel)
                 options_.afterLevel(estimate(), fixed_[0].pixels(), moving_[0].pixels());
             for (auto* images : {&fixed_, &moving_})
-                for (SampledImage& image : *images)
+                for (SampledImage& image : *images) {
+                    if (options_.withLevelImage)
+                        options_.withLevelImage(static_cast<int>(result_.levels.size()) - 1, images == &moving_,
+                                                static_cast<int>(&image - images->data()), image.pixels());
                     image.advance();
+                }
         }
         return estimate();
     }

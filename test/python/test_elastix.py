@@ -93,6 +93,7 @@ CASES = {
         "LowerThresholdForCenterGravity": 40,
         "NumberOfSamplesForCenteredTransformInitialization": 400,
     },
+    "labelled": {"Transform0FinalGridSpacingInPhysicalUnits": 7.3, "Optimizer0MaximumStepLength": 0.4},
     "undirected": {"UseDirectionCosines": False, "Transform": "AffineTransform"},
 }
 
@@ -182,9 +183,13 @@ def test_an_image_for_each_metric(oclreg):
         | {key: [name] * 2 for key, name in twice.items()}
         | {"Metric": [BASE["Metric"], "AdvancedMeanSquares"]}
     )
-    write_keys("p.txt", keys | {"FixedImagePyramid1Schedule": [4, 3, 2, 2]})
-    run_both(oclreg, "elastix", "-f0", "f.mha", "-m0", "m.mha", "-f1", "f-mask.mha", "-m1", "m-mask.mha", "-p", "p.txt")
+    write_keys(
+        "p.txt", keys | {"FixedImagePyramid1Schedule": [4, 3, 2, 2], "WritePyramidImagesAfterEachResolution": True}
+    )
+    images = ["-f0", "f.mha", "-m0", "m.mha", "-f1", "f-mask.mha", "-m1", "m-mask.mha"]
+    run_both(oclreg, "elastix", *images, *MASKS[:2], "-p", "p.txt")
     assert_same_descent()
+    assert_same_images("FixedImagePyramid1.0.R0.mha")
 
 
 @needs_elastix

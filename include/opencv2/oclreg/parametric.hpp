@@ -228,6 +228,8 @@ struct ParametricOptions {
 
     /** Called after each level, with the first fixed and moving image of that level. */
     std::function<void(const ParametricResult&, const Image& fixed, const Image& moving)> afterLevel;
+    /** Called after each level for every input, with its image of that level. */
+    std::function<void(int level, bool isMoving, int input, const Image&)> withLevelImage;
     /** Called after each step, which makes the device wait. */
     std::function<void(const ParametricResult&, int level, int iteration)> afterIteration;
 };

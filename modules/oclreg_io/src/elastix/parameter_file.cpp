@@ -51,6 +51,10 @@ ParameterFile::ParameterFile(const std::string& path) : path_(path) {
     else
         parseText(readText(path));
     mendLetterCase();
+    // A file has one of each of these components, so a key with its label only overrides the plain one.
+    for (const std::string label : {"Registration0", "Transform0", "Optimizer0", "Resampler0", "ResampleInterpolator0"})
+        for (const auto& [key, values] : std::map(entries_.upper_bound(label), entries_.lower_bound(label + '~')))
+            entries_[key.substr(label.size())] = values;
 }
 
 void ParameterFile::mendLetterCase() {

@@ -54,7 +54,7 @@ void StageFiles::save(const ParametricResult& result, const std::string& infix, 
         saveImage("result", infix, recipe_.warp(stage_.moving[0].image, result.transform, grid_, log_.device()));
 }
 
-void StageFiles::endLevel(const ParametricResult& result, const Image& fixed, const Image& moving) const {
+void StageFiles::endLevel(const ParametricResult& result) const {
     const size_t level = result.levels.size() - 1;
     const std::string infix = ".R" + std::to_string(level);
     log_.say(levelSummary(file_, result.levels.back(), level));
@@ -63,19 +63,21 @@ void StageFiles::endLevel(const ParametricResult& result, const Image& fixed, co
                   iterationTable(file_, stage_.options.levels[level], result.levels.back()));
     save(result, infix, file_.get("WriteTransformParametersEachResolution", false),
          file_.get("WriteResultImageAfterEachResolution", false, level));
-    if (file_.get("WritePyramidImagesAfterEachResolution", false, level)) {
-        saveImage("FixedImagePyramid0", infix, recipe_.convert(fixed, log_.device()));
-        saveImage("MovingImagePyramid0", infix, recipe_.convert(moving, log_.device()));
-    }
+}
+
+void StageFiles::savePyramidImage(int level, bool isMoving, int input, const Image& image) const {
+    const ComponentKeys keys(file_, isMoving ? "MovingImagePyramid" : "FixedImagePyramid", input, level, "any");
+    if (keys.number == static_cast<size_t>(input) && keys.get("WritePyramidImagesAfterEachResolution", false))
+        saveImage(keys.kind + std::to_string(input), format(".R%d", level), recipe_.convert(image, log_.device()));
 }
 
 Transform StageFiles::run(ElastixStage stage, std::string& chain) {
     stage_ = std::move(stage);
     initialPath_ = chain;
     ParametricOptions& options = stage_.options;
-    options.afterLevel = [this](const ParametricResult& result, const Image& fixed, const Image& moving) {
-        endLevel(result, fixed, moving);
-    };
+    options.afterLevel = [this](const ParametricResult& result, const Image&, const Image&) { endLevel(result); };
+    if (file_.has("WritePyramidImagesAfterEachResolution"))
+        options.withLevelImage = [this](auto... arguments) { savePyramidImage(arguments...); };
     const std::string transforms = "WriteTransformParametersEachIteration",
                       images = "WriteResultImageAfterEachIteration";
     for (size_t level = 0; level < options.levels.size(); ++level)

@@ -20,7 +20,8 @@ private:
     std::string imagePath(const std::string& stem, const std::string& infix) const;
     void saveImage(const std::string& stem, const std::string& infix, const Image& image) const;
     void save(const ParametricResult& result, const std::string& infix, bool transform, bool image) const;
-    void endLevel(const ParametricResult& result, const Image& fixed, const Image& moving) const;
+    void endLevel(const ParametricResult& result) const;
+    void savePyramidImage(int level, bool isMoving, int input, const Image& image) const;
 
     ParameterFile file_;
     std::string number_, initialPath_;

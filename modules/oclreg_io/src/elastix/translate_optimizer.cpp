@@ -33,7 +33,7 @@ void readAdaptive(const ComponentKeys& keys, StepRule& rule) {
         return;
     }
     const std::string method = "ASGDParameterEstimationMethod";
-    gain.estimate = chooseByName<Estimate>(method, keys.file.word(keys.labelled(method), "Original"),
+    gain.estimate = chooseByName<Estimate>(method, keys.file.word(method, "Original"),
                                            {{"Original", Estimate::Full},
                                             {"OriginalButSigmoidToDefault", Estimate::GainOnly},
                                             {"DisplacementDistribution", Estimate::Displacement}});

@@ -108,12 +108,17 @@ private:
 std::vector<PyramidInput> translatePyramids(const ParameterFile& file, const std::string& side,
                                             const ElastixInputs& inputs, size_t levels, ElastixLog& log) {
     const std::string key = side + "ImagePyramid", erodeKey = "Erode" + side + "Mask";
-    std::vector<PyramidInput> pyramids(std::max({inputs.images.size(), inputs.masks.size(), file.words(key).size()}));
+    // With several images or masks, each mask belongs to one metric, and any further metric has none.
+    const size_t masks = inputs.masks.size();
+    const bool shared = masks == 1 && (inputs.images.size() == 1 ||
+                                       (side == "Fixed" && file.word("ImageSampler") == "MultiInputRandomCoordinate"));
+    const size_t unmasked = masks == 0 || shared ? 0 : file.words("Metric").size();
+    std::vector<PyramidInput> pyramids(std::max({inputs.images.size(), masks, file.words(key).size(), unmasked}));
     for (size_t k = 0; k < pyramids.size(); ++k) {
         PyramidInput& pyramid = pyramids[k];
-        const size_t mask = k < inputs.masks.size() ? k : 0;
+        const size_t mask = shared ? 0 : k;
         pyramid.image = inputs.images[k < inputs.images.size() ? k : 0];
-        pyramid.mask = inputs.masks.empty() ? Image() : inputs.masks[mask];
+        pyramid.mask = mask < masks ? inputs.masks[mask] : Image();
         const ComponentKeys keys(file, key, k, 0, side + "SmoothingImagePyramid");
         const PyramidReader reader(keys, side, pyramid.image.geometry(), levels, log);
         pyramid.levels = reader.reductions();
