@@ -26,6 +26,16 @@ Buffer pixelsIn(const ocl::OpenCLExecutionContext& context, const Image& image, 
     return context.empty() ? Buffer{image.mat(access), {}, {}} : Buffer{{}, image.umat(context, access), {}};
 }
 
+Image readBox(const BoxReader& read, const Image& outline, const Box& box) {
+    Image part = read(box);
+    if (part.geometry().size != box.size || part.pixelType() != outline.pixelType() ||
+        part.channels() != outline.channels() || part.frames() != outline.frames())
+        CV_Error_(Error::StsUnmatchedSizes,
+                  ("asked for %d x %d x %d voxels of (%s), the reader gave (%s)", box.size[0], box.size[1], box.size[2],
+                   outline.toString().c_str(), part.toString().c_str()));
+    return part;
+}
+
 } // namespace
 
 Image imageOfBox(int dims, const Box& box, PixelType type, int channels, int frames) {
@@ -34,9 +44,9 @@ Image imageOfBox(int dims, const Box& box, PixelType type, int channels, int fra
     return {grid, type, channels, {{frames}}};
 }
 
-Image cutOut(const Engine& engine, const Image& image, const Box& box, const Range& frames) {
+Image cutOut(const Engine& engine, const Image& image, const Box& box, const Range& frames, const BoxReader& read) {
     Image part = imageOfBox(image.geometry().dims, box, image.pixelType(), image.channels(), frames.size());
-    const Buffer from = pixelsIn(image.home(), image, Access::Read), to = engine.output(part);
+    const Buffer to = engine.output(part);
     const Vec3i& period = image.geometry().size;
     Vec3i at, start, size;
     // Finds the piece that begins at `at` along an axis and ends with the box or the image.
@@ -47,9 +57,12 @@ Image cutOut(const Engine& engine, const Image& image, const Box& box, const Ran
     };
     for (at[2] = 0; hasPiece(2); at[2] += size[2])
         for (at[1] = 0; hasPiece(1); at[1] += size[1])
-            for (at[0] = 0; hasPiece(0); at[0] += size[0])
-                transfer(placeIn(image, from, start, frames.start), placeIn(part, to, at, 0),
+            for (at[0] = 0; hasPiece(0); at[0] += size[0]) {
+                const Image holder = read ? readBox(read, image, {start, size}) : image;
+                const Buffer from = pixelsIn(holder.home(), holder, Access::Read);
+                transfer(placeIn(holder, from, read ? Vec3i() : start, frames.start), placeIn(part, to, at, 0),
                          extentOf(image, size, frames));
+            }
     return part;
 }
 

@@ -2,6 +2,7 @@
 
 #include "compute/array_call.hpp"
 #include "resample/tiles.hpp"
+#include "transform/homogeneous.hpp"
 
 namespace cv::oclreg {
 namespace detail {
@@ -44,7 +45,8 @@ Image resultOf(const Image& src, const Geometry& grid, const ResampleOptions& op
 Image resampleInTiles(const Engine& engine, const Image& src, const Transform& transform, const Geometry& grid,
                       const ResampleOptions& options) {
     Image dst = resultOf(src, grid, options);
-    runInTiles(engine, {engine, src, transform, grid, options}, budgetOf(engine, options.memoryBudget), dst);
+    runInTiles(engine, {engine, src, transform, grid, options}, {{}, grid.size}, budgetOf(engine, options.memoryBudget),
+               dst);
     return dst;
 }
 
@@ -83,6 +85,27 @@ void resample(InputArray src, OutputArray dst, const Transform& transform, const
         call.outputImage(dst, target, options.pixelType.value_or(source.pixelType()), source.channels());
     job.runWhole(result);
     call.finish();
+}
+
+Image resampleBox(const Image& outline, const BoxReader& read, const Transform& transform, const Geometry& grid,
+                  const Box& box, const ResampleOptions& options) {
+    detail::validate(outline, transform, grid, options);
+    if (!read)
+        CV_Error(Error::StsBadArg, "the reader is empty");
+    Geometry part = grid;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (box.first[axis] < 0 || box.size[axis] < 1 || box.size[axis] > grid.size[axis] - box.first[axis])
+            CV_Error_(Error::StsOutOfRange, ("along %c, the box has %d voxels from index %d, but the grid has %d",
+                                             "xyz"[axis], box.size[axis], box.first[axis], grid.size[axis]));
+    }
+    part.size = box.size;
+    part.origin = detail::applyMatrix(grid.indexToWorld(), box.first);
+    const detail::Workload work = detail::resamplingWork(outline, transform, part, options);
+    const detail::Engine engine = detail::Engine::select(options.device, work.data, work.coreSeconds);
+    Image dst = detail::resultOf(outline, part, options);
+    detail::runInTiles(engine, {engine, outline, transform, grid, options, read}, box,
+                       detail::budgetOf(engine, options.memoryBudget), dst);
+    return dst;
 }
 
 } // namespace cv::oclreg

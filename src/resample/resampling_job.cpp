@@ -89,10 +89,11 @@ Corner cornerOf(const Box& box) {
 } // namespace
 
 ResamplingJob::ResamplingJob(const Engine& engine, const Image& src, const Transform& transform, const Geometry& grid,
-                             const ResampleOptions& options)
-    : engine_(engine), src_(src), grid_(grid), resultType_(options.pixelType.value_or(src.pixelType())),
-      outsideValue_(options.outsideValue), plan_(transform, grid.indexToWorld(), src.geometry().worldToIndex(), true),
-      method_(methodOf(options, plan_)), edge_(edgeOf(options, method_)), whole_{{}, src.geometry().size} {
+                             const ResampleOptions& options, BoxReader read)
+    : engine_(engine), src_(src), read_(std::move(read)), grid_(grid),
+      resultType_(options.pixelType.value_or(src.pixelType())), outsideValue_(options.outsideValue),
+      plan_(transform, grid.indexToWorld(), src.geometry().worldToIndex(), true), method_(methodOf(options, plan_)),
+      edge_(edgeOf(options, method_)), whole_{{}, src.geometry().size} {
     if (edge_ == EDGE_WRAP && method_ != METHOD_NEAREST)
         margin_ = reach();
     for (int axis = 0; axis < grid.dims; ++axis)
@@ -177,7 +178,7 @@ Footprint ResamplingJob::footprint(const Box& tile, const Box& region, int frame
 
 void ResamplingJob::run(const Box& tile, const Box& region, const Range& frames, const Image& dst) const {
     const Vec3i margins(margin_, margin_, grid_.dims == 3 ? margin_ : 0);
-    launch(cutOut(engine_, src_, {region.first - margins, region.size}, frames), region, tile, dst);
+    launch(cutOut(engine_, src_, {region.first - margins, region.size}, frames, read_), region, tile, dst);
 }
 
 void ResamplingJob::runWhole(const Image& dst) const {

@@ -12,8 +12,9 @@ namespace cv::oclreg::detail {
 /// count from the start of the margin that continues a wrapped image.
 class ResamplingJob {
 public:
+    /// If there is a reader, run() takes the pixels of `src` from that.
     ResamplingJob(const Engine& engine, const Image& src, const Transform& transform, const Geometry& grid,
-                  const ResampleOptions& options);
+                  const ResampleOptions& options, BoxReader read = {});
 
     Box wholeResult() const { return {{}, grid_.size}; }
     Box wholeSource() const { return whole_; }
@@ -37,6 +38,7 @@ private:
 
     Engine engine_;
     Image src_;
+    BoxReader read_;
     Geometry grid_;
     PixelType resultType_;
     double outsideValue_;

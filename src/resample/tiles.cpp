@@ -31,10 +31,11 @@ std::pair<Box, Box> halvesOf(const Box& box) {
 
 } // namespace
 
-void runInTiles(const Engine& engine, const ResamplingJob& job, const Footprint& budget, const Image& dst) {
+void runInTiles(const Engine& engine, const ResamplingJob& job, const Box& box, const Footprint& budget,
+                const Image& dst) {
     const Box leastRegion = clipped(job.wholeSource(), LEAST_TILE_SIDE + 2 * job.reach());
-    requireBudget("resampling", job.footprint(clipped(job.wholeResult(), LEAST_TILE_SIDE), leastRegion, 1), budget);
-    for (std::vector<Box> pending = {job.wholeResult()}; !pending.empty();) {
+    requireBudget("resampling", job.footprint(clipped(box, LEAST_TILE_SIDE), leastRegion, 1), budget);
+    for (std::vector<Box> pending = {box}; !pending.empty();) {
         const Box tile = pending.back();
         pending.pop_back();
         const bool mayFit = job.footprint(tile, leastRegion, 1).within(budget) &&
@@ -52,7 +53,7 @@ void runInTiles(const Engine& engine, const ResamplingJob& job, const Footprint&
             frames = Range(frames.end, frames.end + std::min(atOnce, dst.frames() - frames.end));
             const Image part = imageOfBox(dst.geometry().dims, tile, dst.pixelType(), dst.channels(), frames.size());
             job.run(tile, region, frames, part);
-            pasteOnHost(part, dst, tile, frames);
+            pasteOnHost(part, dst, {tile.first - box.first, tile.size}, frames);
         }
     }
 }

@@ -5,7 +5,8 @@
 
 namespace cv::oclreg::detail {
 
-/// Halves the result until each tile fits the budget, together with the region that it reads.
-void runInTiles(const Engine& engine, const ResamplingJob& job, const Footprint& budget, const Image& dst);
+/// Halves `box` of the result, which `dst` holds, until each tile fits the budget with the region that it reads.
+void runInTiles(const Engine& engine, const ResamplingJob& job, const Box& box, const Footprint& budget,
+                const Image& dst);
 
 } // namespace cv::oclreg::detail

@@ -70,6 +70,32 @@ TEST_P(Tiles, KeepBordersAndInterpolators) {
     }
 }
 
+TEST_P(Tiles, OneBoxReadsOnlyWhatItNeeds) {
+    const Image src = noise(obliqueGrid(2, {301, 277, 1}, 50, 0.7), PixelType::Float32, 1, 0, 100);
+    const Image outline(src.geometry(), src.pixelType());
+    const Geometry grid = obliqueGrid(2, {290, 310, 1}, 60, 0);
+    const auto rectOf = [](const Box& box) { return Rect(box.first[0], box.first[1], box.size[0], box.size[1]); };
+    double voxelsRead = 0;
+    const BoxReader read = [&](const Box& box) {
+        voxelsRead += box.total();
+        return Image(src.mat()(rectOf(box)));
+    };
+    const Box box{{120, 150, 0}, {41, 30, 1}};
+    for (const Transform& transform : {rigid(2), spline(2, 3), field(2)})
+        for (const Interpolation interpolation : {Interpolation::Linear, Interpolation::BSpline}) {
+            voxelsRead = 0;
+            const Mat part = resampleBox(outline, read, transform, grid, box, with(interpolation)).mat();
+            const Mat whole = resample(src, transform, grid, with(interpolation)).mat();
+            EXPECT_LE(cv::norm(part, whole(rectOf(box)), NORM_INF), interpolation == Interpolation::Linear ? 0 : 2e-4);
+            EXPECT_GE(voxelsRead, box.total());
+            EXPECT_LT(voxelsRead, 0.25 * static_cast<double>(src.geometry().total()));
+        }
+    const ResampleOptions options = with(Interpolation::Linear);
+    EXPECT_CV_ERROR(resampleBox(outline, read, rigid(2), grid, {{280, 0, 0}, {11, 1, 1}}, options), "along x");
+    const BoxReader careless = [&](const Box&) { return Image(src); };
+    EXPECT_CV_ERROR(resampleBox(outline, careless, rigid(2), grid, box, options), "the reader gave");
+}
+
 TEST_P(Tiles, TakeASeriesSomeFramesAtATime) {
     const Geometry grid = obliqueGrid(2, {40, 30, 1}, 50, 0.7);
     const Image series(grid, PixelType::Float32, 1, {{37}});

@@ -3,6 +3,7 @@
 
 #include "opencv2/oclreg/transform.hpp"
 
+#include <functional>
 #include <optional>
 
 namespace cv::oclreg {
@@ -47,6 +48,27 @@ default that of @p src. It may be @p src itself.
 */
 CV_EXPORTS_W void resample(InputArray src, OutputArray dst, const Transform& transform,
                            const Geometry& grid = Geometry(), const ResampleOptions& options = ResampleOptions());
+
+/** @brief Some of a grid's voxels, counted along x, y and z. In 2D, it starts at z = 0 and is one voxel deep. */
+struct Box {
+    Vec3i first; //!< The index of its first voxel.
+    Vec3i size;  //!< Its number of voxels along each axis.
+
+    /** @brief The number of voxels. */
+    double total() const { return static_cast<double>(size[0]) * size[1] * size[2]; }
+};
+
+/** @brief Gives a box of an image, with all its channels and frames. Only the size of the result's geometry counts. */
+using BoxReader = std::function<Image(const Box&)>;
+
+/** @brief One @p box of what resample() would give, for a source that is not in memory.
+
+@p outline has the source's geometry, pixel type, channels and frames, but its pixels are never allocated. @p read is
+asked, on this thread, only for what the box needs: once, unless that exceeds the memory budget or wraps around an edge.
+The values are resample()'s own, except that a B-spline's may differ by 1e-6 of the source's range.
+*/
+CV_EXPORTS Image resampleBox(const Image& outline, const BoxReader& read, const Transform& transform,
+                             const Geometry& grid, const Box& box, const ResampleOptions& options = ResampleOptions());
 
 //! @}
 
