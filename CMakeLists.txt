@@ -38,6 +38,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
+include(cmake/Missing.cmake)
 include(cmake/FindOpenCVModules.cmake)
 include(cmake/CheckOpenCV.cmake)
 include(cmake/Kernels.cmake)

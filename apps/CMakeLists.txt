@@ -1,4 +1,7 @@
-find_package(CLI11 2 REQUIRED)
+find_package(CLI11 2 QUIET)
+if(NOT CLI11_FOUND)
+  oclreg_missing("CLI11 2 was not found")
+endif()
 
 add_executable(oclreg main.cpp register.cpp warp.cpp points.cpp files.cpp describe.cpp devices.cpp mapping.cpp
   elastix.cpp batch.cpp motion.cpp)

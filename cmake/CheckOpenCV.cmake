@@ -1,7 +1,7 @@
 # Checks that the OpenCV that was found will do, and sets OCLREG_OPENCV_HAS_OPENCL.
 foreach(module core imgproc)
   if(NOT TARGET opencv_${module})
-    message(FATAL_ERROR "OpenCV's ${module} library was not found: install libopencv-${module}-dev or set OpenCV_DIR")
+    oclreg_missing("OpenCV's ${module} library was not found: install it or set OpenCV_DIR")
   endif()
 endforeach()
 if(OpenCV_VERSION VERSION_LESS 4.6)
@@ -12,7 +12,7 @@ endif()
 # The Khronos headers are needed either way; the OpenCL library is not, because OpenCV loads it at run time.
 find_path(OCLREG_OPENCL_HEADERS CL/cl.h)
 if(NOT OCLREG_OPENCL_HEADERS)
-  message(FATAL_ERROR "CL/cl.h was not found: install opencl-c-headers or set OCLREG_OPENCL_HEADERS")
+  oclreg_missing("CL/cl.h was not found: install it or set OCLREG_OPENCL_HEADERS")
 endif()
 
 find_file(cvconfig opencv2/cvconfig.h PATHS ${OpenCV_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)

@@ -2,7 +2,7 @@
 enable_language(C)
 find_package(Python 3.10 COMPONENTS Interpreter Development.Module OPTIONAL_COMPONENTS Development.SABIModule)
 if(NOT Python_FOUND)
-  message(FATAL_ERROR "The Python package needs Python 3.10 or later with its headers: install python3-dev")
+  oclreg_missing("Python 3.10 or later, with its headers, was not found")
 endif()
 execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_cmake
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)

@@ -40,10 +40,8 @@ install_packages() {
 
 # OpenCV opens the OpenCL loader by its unversioned name, which is in ocl-icd-opencl-dev.
 install_build_packages() {
-    install_packages g++ cmake ninja-build opencl-c-headers ocl-icd-opencl-dev \
-        libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev \
-        libteem-dev libtiff-dev libgdcm-dev libtomlplusplus-dev \
-        libnifti2-dev libdeflate-dev zlib1g-dev libpng-dev libjpeg-dev nlohmann-json3-dev libcli11-dev libgtest-dev "$@"
+    # shellcheck disable=SC2046
+    install_packages $(cat "$root/scripts/packages-build.txt") libgtest-dev "$@"
 }
 
 # use_python_packages NAME: makes build/venv, installs scripts/requirements-NAME.txt there and puts it on the PATH.
