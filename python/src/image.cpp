@@ -152,12 +152,7 @@ void bindProperties(nb::class_<Image>& type) {
         .def_prop_ro("frame_origin",
                      [](const Image& self) { return ofFrameAxes<FloatTuple>(self, &FrameAxis::origin); })
         .def_prop_ro(
-            "path",
-            [](nb::handle_t<Image> self) {
-                const String path = pathOf(self);
-                return path.empty() ? std::nullopt : std::optional<std::filesystem::path>(path);
-            },
-            "The file that it was read from.")
+            "path", [](nb::handle_t<Image> self) { return pathOf(self); }, "The file that it was read from.")
         .def_prop_ro("transfers", &Image::transfers, "How often these pixels have been moved.");
 }
 
@@ -174,8 +169,8 @@ nb::object lenderOf(nb::handle image) {
     return nb::getattr(image, "_lender", nb::none());
 }
 
-String pathOf(nb::handle image) {
-    return asPath(nb::getattr(image, "_path", nb::none()));
+std::optional<std::filesystem::path> pathOf(nb::handle image) {
+    return nb::cast<std::optional<std::filesystem::path>>(nb::getattr(image, "_path", nb::none()));
 }
 
 Image asImage(nb::handle image) {

@@ -73,10 +73,11 @@ Result registerOf(const ImageLike& fixed, const ImageLike& moving, TransformKind
 void save(const Result& self, const Path& folder, const std::optional<Path>& field, std::optional<size_t> memory,
           const Device& device) {
     SaveOptions options;
-    options.otherInputs.assign(self.inputs.begin(), self.inputs.end());
+    for (const auto& path : self.inputs)
+        options.otherInputs.push_back(path.value_or(""));
     if (!self.inputs.empty()) {
-        options.fixedPath = self.inputs[0];
-        options.movingPath = self.inputs[1];
+        options.fixedPath = options.otherInputs[0];
+        options.movingPath = options.otherInputs[1];
     }
     options.fieldPath = asPath(field);
     options.memoryBudget = memory.value_or(0);

@@ -86,8 +86,8 @@ inline Image asImage(const std::optional<ImageLike>& image) {
 }
 /// The NumPy array whose memory a Python Image borrows, or None.
 nb::object lenderOf(nb::handle image);
-/// The file that a Python Image was read from, or an empty string.
-String pathOf(nb::handle image);
+/// The file that a Python Image was read from.
+std::optional<std::filesystem::path> pathOf(nb::handle image);
 
 /// A Geometry, or that of an image.
 Geometry asGeometry(nb::handle grid);
@@ -97,8 +97,8 @@ Geometry makeGeometry(const std::vector<int>& size, const std::optional<Numbers>
 
 /// A registration's result, with the files that saving it must not overwrite.
 struct Result : RegistrationResult {
-    /// None, or those of the fixed and the moving image and then any others. An image without a file has an empty one.
-    std::vector<String> inputs;
+    /// None, or those of the fixed and the moving image and then any others. An image may have no file.
+    std::vector<std::optional<std::filesystem::path>> inputs;
 };
 
 } // namespace cv::oclreg::python
