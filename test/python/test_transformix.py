@@ -159,6 +159,13 @@ def test_similarity_and_plain_interpolators(oclreg, dims, name, method):
     assert_same_images("result.mha", ties=1e-3)
 
 
+@pytest.mark.parametrize("name", ["float32", "uint8", "int16", "float64"])
+def test_type_names_of_recent_versions(oclreg, name):
+    keys = link_keys("Affine", write_pair(2)) | {"ResultImagePixelType": name}
+    oclreg("transformix", "-tp", write_keys("t.txt", keys), "-in", "m.mha", "-out", "o")
+    assert pixels("o/result.mha").dtype == name
+
+
 def test_integers_survive_the_identity_and_saturate(oclreg):
     values = np.random.default_rng(2).integers(-300, 600, (9, 10, 11)).astype(np.int16)
     image = sitk.GetImageFromArray(values)

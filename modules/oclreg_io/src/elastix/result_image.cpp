@@ -13,6 +13,10 @@ namespace cv::oclreg::detail {
 namespace {
 
 PixelType pixelTypeNamed(const std::string& key, std::string name) {
+    // Recent versions write names with a width.
+    for (int type = 0; type <= static_cast<int>(PixelType::UInt64); ++type)
+        if (const auto each = static_cast<PixelType>(type); each != PixelType::Float16 && name == nameOf(each))
+            return each;
     std::replace(name.begin(), name.end(), '_', ' ');
     return chooseByName<PixelType>(key, name,
                                    {{"char", PixelType::Int8},
