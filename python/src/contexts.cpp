@@ -80,6 +80,8 @@ void bindContexts(nb::module_& module) {
     module.def(
         "why_no_gpu", [] { return withoutGil(whyNoGpu); },
         "Why `gpu` names no device, and what to do about it. Empty if there is a GPU.");
+    module.def("release_spare_memory", releaseSpareMemory,
+               "Returns the freed buffers that were kept for reuse to the drivers.");
     module.def("threads", getNumThreads, "The number of threads on which the CPU path runs.");
     module.def(
         "set_threads",

@@ -2,6 +2,7 @@
 #include "context/ownership.hpp"
 #include "context/queue_order.hpp"
 #include "context/queues.hpp"
+#include "context/spare_buffers.hpp"
 #include "context/transfer.hpp"
 #include "opencv2/oclreg/context.hpp"
 
@@ -39,18 +40,35 @@ Place bufferBox(UMatData* data, int dims, const size_t* index, const size_t* ste
     return place;
 }
 
+/// Sets the steps of a continuous matrix, and returns its bytes.
+size_t layOut(int dims, const int* sizes, int type, size_t* steps) {
+    size_t bytes = CV_ELEM_SIZE(type);
+    for (int axis = dims - 1; axis >= 0; bytes *= sizes[axis--])
+        if (steps != nullptr)
+            steps[axis] = bytes;
+    return bytes;
+}
+
 /// OpenCV's allocator does the allocating and mapping. Transfers are ours, because its own lose the pitch of slices.
 class OwningAllocator final : public MatAllocator {
 public:
     UMatData* allocate(int dims, const int* sizes, int type, void* host, size_t* step, AccessFlag access,
                        UMatUsageFlags usage) const override {
-        UMatData* data = stock_->allocate(dims, sizes, type, host, step, access, usage);
+        if (!ocl::useOpenCL())
+            return stock_->allocate(dims, sizes, type, host, step, access, usage);
+        const ExecutionContext& owner = ExecutionContext::getCurrent();
+        const bool pooled = stock_->getBufferPoolController()->getMaxReservedSize() > 0;
+        const auto spares = pooled || usage != USAGE_DEFAULT ? nullptr : stateOf<SpareBuffers>(owner);
+        UMatData* data = spares ? spares->take(owner, layOut(dims, sizes, type, step)) : nullptr;
+        if (data == nullptr)
+            data = stock_->allocate(dims, sizes, type, host, step, access, usage);
         if (!data || data->currAllocator != stock_)
             return data;
-        const ExecutionContext& owner = ExecutionContext::getCurrent();
-        if (stock_->getBufferPoolController()->getMaxReservedSize() > 0) // Another queue may not be done with it.
+        if (pooled) // Another queue may not be done with it.
             QueueOrder(owner).await(data);
         setOwner(data, owner);
+        if (spares)
+            spares->track(data);
         return data;
     }
 
@@ -59,6 +77,7 @@ public:
     }
 
     void deallocate(UMatData* data) const override {
+        SpareBuffers::offer(data);
         // Only a view of a Mat needs a queue, to write back. Asynchronous clean-up is on a thread of the driver.
         if (data->tempUMat() && !(data->flags & UMatData::ASYNC_CLEANUP))
             asOwner(data, [&] { stock_->deallocate(data); });

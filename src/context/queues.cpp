@@ -18,7 +18,6 @@ struct Shared : ExecutionContext {
 
 struct Registry {
     struct Entry {
-        cl_context context;
         cl_command_queue queue;
         std::weak_ptr<ExecutionContext::Impl> weak;
     };
@@ -41,16 +40,22 @@ void remember(const ExecutionContext& context) {
         std::remove_if(entries.begin(), entries.end(), [](const auto& entry) { return entry.weak.expired(); }),
         entries.end());
     if (std::none_of(entries.begin(), entries.end(), [&](const auto& entry) { return entry.queue == queue; }))
-        entries.push_back({contextOf(context), queue, Shared(context).weak()});
+        entries.push_back({queue, Shared(context).weak()});
 }
 
-std::vector<ExecutionContext> queuesIn(cl_context context) {
+std::vector<ExecutionContext> allQueues() {
     std::vector<ExecutionContext> found;
     const std::lock_guard lock(registry().mutex);
     for (const Registry::Entry& entry : registry().entries)
-        if (entry.context == context)
-            if (const Shared alive(entry.weak); !alive.empty())
-                found.push_back(alive);
+        if (const Shared alive(entry.weak); !alive.empty())
+            found.push_back(alive);
+    return found;
+}
+
+std::vector<ExecutionContext> queuesIn(cl_context context) {
+    std::vector<ExecutionContext> found = allQueues();
+    const auto foreign = [&](const ExecutionContext& known) { return contextOf(known) != context; };
+    found.erase(std::remove_if(found.begin(), found.end(), foreign), found.end());
     return found;
 }
 

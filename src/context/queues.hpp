@@ -10,7 +10,10 @@ namespace cv::oclreg::detail {
 /// Notes an execution context, without keeping it alive, so that work on its queue can be waited for.
 void remember(const ExecutionContext& context);
 
-/// The remembered execution contexts of `context` that are still alive, oldest first.
+/// The remembered execution contexts that are still alive, oldest first.
+std::vector<ExecutionContext> allQueues();
+
+/// Those of them that belong to `context`.
 std::vector<ExecutionContext> queuesIn(cl_context context);
 
 /// A new, remembered execution context on the first device of `context`.

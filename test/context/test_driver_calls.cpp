@@ -86,6 +86,54 @@ TEST_F(ContextDriverCalls, AnImageKeepsItsStateWhenATransferThrows) {
     }
 }
 
+TEST_F(ContextDriverCalls, AFreedBufferServesTheNextOfItsSizeOnItsQueue) {
+    const ContextScope scope(a);
+    ocl::getOpenCLAllocator()->getBufferPoolController()->setMaxReservedSize(0);
+    releaseSpareMemory();
+    const auto references = [](cl_mem buffer) {
+        return detail::queryValue<cl_uint>(clGetMemObjectInfo, buffer, CL_MEM_REFERENCE_COUNT);
+    };
+    const auto handleOf = [](const UMat& m) { return static_cast<cl_mem>(m.u->handle); };
+    const Size size = floats().size();
+    UMat m = allocate(a, size, CV_32F);
+    cl_mem first = handleOf(m);
+    m.release();
+    // The spare is still alive, so this asks about the same buffer.
+    ASSERT_EQ(references(first), 1U);
+    m = allocate(a, size, CV_32F);
+    EXPECT_EQ(handleOf(m), first);
+    floats().copyTo(m);
+    EXPECT_TRUE(holds(m, floats()));
+    EXPECT_EQ(cv::norm(m.getMat(ACCESS_READ), floats()), 0);
+
+    a.getQueue().finish();
+    clRetainMemObject(first);
+    const detail::Handle<cl_mem> retained(first);
+    m.release();
+    EXPECT_EQ(references(first), 1U) << "a buffer that the user has retained was kept";
+}
+
+TEST_F(ContextDriverCalls, SparesNeverRaiseThePeakAndCanBeReleased) {
+    const ContextScope scope(a);
+    ocl::getOpenCLAllocator()->getBufferPoolController()->setMaxReservedSize(0);
+    releaseSpareMemory();
+    const auto watchedSpare = [&](int bytes) {
+        auto* buffer = static_cast<cl_mem>(allocate(a, Size(bytes, 1), CV_8U).u->handle);
+        clRetainMemObject(buffer);
+        return detail::Handle<cl_mem>(buffer);
+    };
+    const auto isSpare = [](const detail::Handle<cl_mem>& buffer) {
+        return detail::queryValue<cl_uint>(clGetMemObjectInfo, buffer.get(), CL_MEM_REFERENCE_COUNT) == 2;
+    };
+    const auto small = watchedSpare(1000);
+    EXPECT_TRUE(isSpare(small));
+    const auto large = watchedSpare(1001);
+    EXPECT_FALSE(isSpare(small));
+    EXPECT_TRUE(isSpare(large));
+    releaseSpareMemory();
+    EXPECT_FALSE(isSpare(large));
+}
+
 TEST_F(ContextDriverCalls, AProgramIsBuiltOnceForAContext) {
     const Kernel first(incrementSource, "increment", "", a);
     const Broken builds(clBuildProgram);

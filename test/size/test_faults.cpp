@@ -97,21 +97,25 @@ TEST(RegisterFaults, EachIsAnExceptionThatLeaksNothing) {
     options.preset = Preset::Fast;
     options.device = "opencl";
     const auto landing = [&] {
+        releaseSpareMemory();
         return registerImages(Image(fixed.clone(), grid), Image(moving.clone(), grid), options)
             .transform.map({9, 7, 0});
     };
     // OpenCV resolves an entry point at its first use, which would undo the swap.
     const Vec3d expected = landing();
     clRetainMemObject(nullptr);
+    releaseSpareMemory();
 
     Driver driver;
     landing();
     const std::vector<std::string> calls = driver.calls;
     ASSERT_GT(std::count(calls.begin(), calls.end(), ""), 10);
+    releaseSpareMemory();
     ASSERT_EQ(driver.references, 0);
     for (const size_t call : callsToFail(calls)) {
         driver.failAt(call);
         EXPECT_CV_ERROR(landing(), calls[call].empty() ? "out of memory" : calls[call]) << "call " << call;
+        releaseSpareMemory();
         ASSERT_EQ(driver.references, 0) << "call " << call;
         // The run after the previous failure got this far, by the same steps.
         ASSERT_GT(driver.calls.size(), call);

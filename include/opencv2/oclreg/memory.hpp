@@ -23,6 +23,9 @@ CV_EXPORTS UMat allocate(const ocl::OpenCLExecutionContext& owner, const std::ve
 /** @overload */
 CV_EXPORTS UMat allocate(const ocl::OpenCLExecutionContext& owner, int dims, const int* sizes, int type);
 
+/** @brief Returns to the drivers the freed buffers that were kept for reuse: at most a sixteenth of a device. */
+CV_EXPORTS_W void releaseSpareMemory();
+
 /** @brief Makes a plain UMat as safe as one from allocate(), without a copy. Its views and copies gain the same.
 
 @param m A matrix on a device, which no other thread is using.
