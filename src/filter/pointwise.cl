@@ -32,8 +32,6 @@ KERNEL void pickVoxels(GRID, IN(uchar) src, OUT(uchar) dst, int voxels, int firs
     const Offset frame = (Offset)BATCH * words * wordBytes;
     FOR_EACH_VOXEL(at) {
         const Index voxel = at.x * stepX + (first + at.y * stepY + at.z * stepZ);
-        for (int word = 0; word < words; ++word)
-            storeWord(dst + frame * voxelCount(grid), VARIANT(wordBytes), at, words, word,
-                      gatherWord(src + frame * voxels, VARIANT(wordBytes), voxel, words, word));
+        copyPixel(src + frame * voxels, VARIANT(wordBytes), words, voxel, at, dst + frame * voxelCount(grid));
     }
 }

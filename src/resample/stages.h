@@ -64,6 +64,10 @@ INLINE void copyWords(GLOBAL const uchar* src, const Source* source, int bytes, 
                       const Run run, const Sample* samples, GLOBAL uchar* dst) {
     FOR_EACH_IN_RUN(k, run) {
         prefetchAhead(src, source, bytes * words, samples[k].voxel);
+        if (words > 1 && !anyLane(samples[k].share <= 0.0f)) {
+            copyPixel(src, bytes, words, samples[k].voxel, voxelOfRun(grid, run, k), dst);
+            continue;
+        }
         for (int word = 0; word < words; ++word) {
             const Bits found = gatherWord(src, bytes, samples[k].voxel, words, word);
             const uint outside = word & 1 ? source->outsideBits[1] : source->outsideBits[0];
@@ -78,6 +82,8 @@ OUTLINED void copyPixels(GLOBAL const uchar* src, const Source source, const Lay
         copyWords(src, &source, 4, 1, grid, run, samples, dst);
     else if (layout.channels == 1 && layout.bytes == 1)
         copyWords(src, &source, 1, 1, grid, run, samples, dst);
+    else if (layout.channels == 1 && layout.bytes == 2)
+        copyWords(src, &source, 2, 1, grid, run, samples, dst);
     else if (layout.channels == 3 && layout.bytes == 1)
         copyWords(src, &source, 1, 3, grid, run, samples, dst);
     else
@@ -109,10 +115,14 @@ OUTLINED void sampleLinearly(GLOBAL const uchar* src, const Source source, const
         blendPixels(src, &source, layout.wide, PIXEL_FLOAT32, 1, 0, 1, run, samples);
     else if (layout.channels == 1 && layout.type == PIXEL_INT16)
         blendPixels(src, &source, layout.wide, PIXEL_INT16, 1, 0, 1, run, samples);
+    else if (layout.channels == 1 && layout.type == PIXEL_UINT16)
+        blendPixels(src, &source, layout.wide, PIXEL_UINT16, 1, 0, 1, run, samples);
     else if (layout.channels == 1 && layout.type == PIXEL_UINT8)
         blendPixels(src, &source, layout.wide, PIXEL_UINT8, 1, 0, 1, run, samples);
     else if (layout.channels == 3 && layout.type == PIXEL_UINT8)
         blendPixels(src, &source, layout.wide, PIXEL_UINT8, 3, 0, 3, run, samples);
+    else if (layout.channels == 4 && layout.type == PIXEL_UINT8)
+        blendPixels(src, &source, layout.wide, PIXEL_UINT8, 4, 0, 4, run, samples);
     else
         blendPixels(src, &source, layout.wide, layout.type, layout.channels, first, count, run, samples);
 }

@@ -11,10 +11,35 @@ INLINE Real halfToReal(Bits half) {
     return asReal(asBits(value) | (half & 0x8000U) << 16);
 }
 
+/// From 8- or 16-bit integers to words, and back to bytes. GCC 12 would convert bytes one lane at a time.
+template <class T>
+INLINE Index widened(Lanes<T> values) {
+#ifdef __AVX512F__
+    if constexpr (std::is_same_v<T, uint8_t>)
+        return (Index)_mm512_maskz_cvtepu8_epi32(0xffff, (__m128i)values);
+#elif defined(__AVX2__)
+    if constexpr (std::is_same_v<T, uint8_t>)
+        return (Index)_mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)values));
+#endif
+    return __builtin_convertvector(values, Index);
+}
+
+INLINE Lanes<uchar> lowBytes(Bits words) {
+#ifdef __AVX512F__
+    return (Lanes<uchar>)_mm512_maskz_cvtepi32_epi8(0xffff, (__m512i)words);
+#elif defined(__AVX2__)
+    const __m256i bytes = _mm256_shuffle_epi8((__m256i)words, _mm256_set1_epi32(0x0c080400));
+    return (Lanes<uchar>)_mm_cvtsi128_si64(
+        _mm_unpacklo_epi32(_mm256_castsi256_si128(bytes), _mm256_extracti128_si256(bytes, 1)));
+#else
+    return __builtin_convertvector(words, Lanes<uchar>);
+#endif
+}
+
 template <class T>
 INLINE Real toRealFrom(Lanes<T> values) {
     if constexpr (sizeof(T) < 4)
-        return toReal(__builtin_convertvector(values, Index));
+        return toReal(widened<T>(values));
     else
         return __builtin_convertvector(values, Real);
 }
@@ -70,7 +95,7 @@ INLINE void gatherShortCorners(const uchar* pixels, int type, int channels, Inde
             gatherPair(pixels + cornerShift(step, corner) * pixel, index, &words[0], &words[1]);
         FOR_EACH_OF_GROUP(k, channels) {
             const int byte = (fetched ? step[0] * pixel : 0) + k * bytes;
-            const Bits top = asBits(byte < 4 ? words[0] : words[1]) << (spare - 8 * (byte & 3));
+            const Bits top = asBits(pixel <= 2 || byte < 4 ? words[0] : words[1]) << (spare - 8 * (byte & 3));
             corners[(k << DIM) + corner] = toReal(asIndex(top) >> spare & mask);
         }
     }
@@ -143,11 +168,32 @@ INLINE Bits gatherWord(const uchar* pixels, int bytes, Index voxel, int words, i
 
 INLINE void storeWord(uchar* pixels, int bytes, const Voxel& at, int words, int word, Bits value) {
     if (bytes == 1)
-        storeChannel(pixels, at, words, word, __builtin_convertvector(value, Lanes<uchar>));
+        storeChannel(pixels, at, words, word, lowBytes(value));
     else if (bytes == 2)
         storeChannel((uint16_t*)pixels, at, words, word, __builtin_convertvector(value, Lanes<uint16_t>));
     else
         storeChannel((uint*)pixels, at, words, word, value);
+}
+
+/// Copies the whole pixel `voxel` of `src` to `at` in `dst`.
+INLINE void copyPixel(const uchar* src, int bytes, int words, Index voxel, const Voxel& at, uchar* dst) {
+    if (words == 1)
+        return storeWord(dst, bytes, at, 1, 0, gatherWord(src, bytes, voxel, 1, 0));
+    int index[LANES];
+    spill(voxel, index);
+    const auto copy = [&](size_t size) {
+        for (int lane = 0; lane < at.count; ++lane)
+            memcpy(dst + (at.offset + lane) * size, src + index[lane] * size, size);
+    };
+    // A constant size makes each copy one or two moves.
+    switch (bytes * words) {
+    case 3: return copy(3);
+    case 4: return copy(4);
+    case 6: return copy(6);
+    case 8: return copy(8);
+    case 12: return copy(12);
+    default: return copy((size_t)bytes * words);
+    }
 }
 
 /// Rounds to the nearest half, ties to even.

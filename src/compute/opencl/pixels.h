@@ -88,3 +88,8 @@ INLINE void storeWord(GLOBAL uchar* pixels, int bytes, const Voxel at, int words
     else
         ((GLOBAL uint*)pixels)[index] = value;
 }
+
+INLINE void copyPixel(GLOBAL const uchar* src, int bytes, int words, Index voxel, const Voxel at, GLOBAL uchar* dst) {
+    for (int word = 0; word < words; ++word)
+        storeWord(dst, bytes, at, words, word, gatherWord(src, bytes, voxel, words, word));
+}
