@@ -18,7 +18,11 @@ Engine engineFor(const String& device, const std::vector<_InputArray>& inputs, c
     const auto onDevice = [](InputArray array) { return array.isUMat() || array.isUMatVector(); };
     if (std::any_of(inputs.begin(), inputs.end(), onDevice) || std::any_of(outputs.begin(), outputs.end(), onDevice))
         return Engine::selectForArrays(device, true, coreSeconds);
-    return Engine::select(device, otherData, coreSeconds);
+    // The outputs are not made yet, but are about as large as the inputs.
+    double bytes = 0;
+    for (const _InputArray& input : inputs)
+        bytes += 2.0 * static_cast<double>(input.total() * CV_ELEM_SIZE(input.type()));
+    return Engine::select(device, otherData, coreSeconds, bytes);
 }
 
 /// The bytes that a buffer has on the host. A UMat may have some: it can be a view of a Mat, or the other way round.

@@ -8,9 +8,10 @@
 namespace cv::oclreg::detail {
 namespace {
 
-// What it costs to start on a GPU: loading the driver and making a context, or only the transfers and launches.
+// What it costs to start on a GPU: loading the driver and making a context, or only the launches.
 constexpr double COLD_GPU_SECONDS = 0.4;
-constexpr double WARM_GPU_SECONDS = 0.002;
+constexpr double WARM_GPU_SECONDS = 0.0005;
+constexpr double TRANSFER_BYTES_A_SECOND = 1e10;
 
 // Buffers are rows of this many words, or a single shorter row.
 constexpr size_t ROW_WORDS = size_t{1} << 24;
@@ -28,12 +29,16 @@ bool idle(const Buffer& pooled) {
 Engine::Engine(std::shared_ptr<Backend> backend)
     : backend_(std::move(backend)), pool_(std::make_shared<std::vector<Buffer>>()) {}
 
-Engine Engine::select(const String& device, const std::vector<Image>& data, double coreSeconds) {
+Engine Engine::select(const String& device, const std::vector<Image>& data, double coreSeconds, double arrayBytes) {
     const auto onDevice = [](const Image& image) { return !image.empty() && !image.home().empty(); };
-    return selectForArrays(device, std::any_of(data.begin(), data.end(), onDevice), coreSeconds);
+    for (const Image& image : data)
+        if (!image.empty())
+            arrayBytes += static_cast<double>(image.geometry().total() * sizeOf(image.pixelType())) * image.channels() *
+                          image.frames();
+    return selectForArrays(device, std::any_of(data.begin(), data.end(), onDevice), coreSeconds, arrayBytes);
 }
 
-Engine Engine::selectForArrays(const String& device, bool onDevice, double coreSeconds) {
+Engine Engine::selectForArrays(const String& device, bool onDevice, double coreSeconds, double bytes) {
     if (device == "cpu")
         return Engine(cpuBackend());
     if (!device.empty() && device != "auto")
@@ -44,7 +49,8 @@ Engine Engine::selectForArrays(const String& device, bool onDevice, double coreS
             return Engine(openclBackend(current));
     // Threads share the memory bus, so 16 of them are only about 5 times as fast as one.
     const double cpuSeconds = coreSeconds / std::pow(std::max(getNumThreads(), 1), 0.6);
-    if (device == "auto" && cpuSeconds > (gpuIsWarm() ? WARM_GPU_SECONDS : COLD_GPU_SECONDS) && haveGpu())
+    const double gpuSeconds = (gpuIsWarm() ? WARM_GPU_SECONDS : COLD_GPU_SECONDS) + bytes / TRANSFER_BYTES_A_SECOND;
+    if (device == "auto" && cpuSeconds > gpuSeconds && haveGpu())
         return Engine(openclBackend(contextFor("gpu")));
     return Engine(cpuBackend());
 }
@@ -73,6 +79,14 @@ Buffer Engine::zeros(size_t count) const {
     const int words = static_cast<int>(std::min<size_t>(size.width / 4, count));
     map({programs::basics, "fillWords", 2}, {{words, size.height, 1}, 1}, buffer, 0U);
     return buffer;
+}
+
+double Engine::sum(const Buffer& values, int count) const {
+    return reduce({programs::basics, "sumValues", 2}, gridOfList(count), 1, values)[0];
+}
+
+double Engine::greatest(const Buffer& values, int count) const {
+    return maxima({programs::basics, "findGreatest", 2}, gridOfList(count), 1, values)[0];
 }
 
 void Engine::trim() const {

@@ -27,10 +27,12 @@ inline Grid gridOfSlices(int count, int batch = 1) {
 class CV_EXPORTS Engine {
 public:
     /// The device that `device` names. If that is empty: OpenCL if it is in use and any of `data` lives on a device.
-    /// `auto` starts a GPU only if the job is long enough; `coreSeconds` estimates it on one CPU core.
-    static Engine select(const String& device, const std::vector<Image>& data, double coreSeconds);
+    /// `auto` starts a GPU only if the job, which takes `coreSeconds` on one CPU core, pays for that and for moving
+    /// `data` and `arrayBytes`. Results belong among the `data`.
+    static Engine select(const String& device, const std::vector<Image>& data, double coreSeconds,
+                         double arrayBytes = 0);
     /// The same for array arguments, which count as on a device if any is a UMat.
-    static Engine selectForArrays(const String& device, bool onDevice, double coreSeconds);
+    static Engine selectForArrays(const String& device, bool onDevice, double coreSeconds, double bytes = 0);
 
     /// For reports: the device's own name.
     std::string name() const { return backend_->name(); }
@@ -92,6 +94,10 @@ public:
         const Argument list[] = {arguments...};
         backend_->run(schedule, kernel, grid, list, sizeof...(arguments));
     }
+
+    /// Of `count` floats. A NaN among them makes the sum NaN, and is passed over by the greatest.
+    double sum(const Buffer& values, int count) const;
+    double greatest(const Buffer& values, int count) const;
 
     /// How many sets of sums STORE_SUMS leaves for a grid, for a later kernel that adds them itself.
     int parts(const Grid& grid) const { return backend_->parts(grid) * grid.batch; }

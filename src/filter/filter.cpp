@@ -27,9 +27,9 @@ struct Filter {
     }
 
     Image toImage(const String& device) const {
-        const Engine engine = Engine::select(device, {src}, coreSeconds());
+        const double seconds = coreSeconds();
         Image dst(geometry, type, src.channels(), src.frameAxes());
-        run(engine, dst);
+        run(Engine::select(device, {src, dst}, seconds), dst);
         return dst;
     }
 

@@ -2,7 +2,6 @@
 
 #include "metric/field_metric.cl.hpp"
 #include "metric/pair_statistics.hpp"
-#include "metric/planes.cl.hpp"
 #include "transform/linear_map.hpp"
 
 namespace cv::oclreg::detail {
@@ -50,10 +49,7 @@ double FieldMetric::cost(const Buffer& field) const {
     const bool local = metric_ == Metric::LocalCorrelation;
     const Buffer costs = local ? correlate(warped, true) : engine_.zeros(count);
     addMind(field, warped, true, costs);
-    const auto sum = [&](const Buffer& plane) {
-        return engine_.reduce({programs::planes, "sumPlane", level_.fixed.dims()}, gridOfList(count), 1, plane)[0];
-    };
-    const double mean = sum(costs) / std::max(sum(warped.weights), 1e-6);
+    const double mean = engine_.sum(costs, count) / std::max(engine_.sum(warped.weights, count), 1e-6);
     if (local || metric_ == Metric::Mind)
         return mean;
     return mean + measurePairs(engine_, metric_, level_.fixed.values, warped.values, warped.weights, count).cost;

@@ -10,10 +10,3 @@ KERNEL void resamplePlane(GRID, IN(float) plane, Grid source, LinearMap map, OUT
         store(result, at, sampleLinear(plane, &cell));
     }
 }
-
-KERNEL void sumPlane(GRID, OUT(float) partials, IN(float) plane) {
-    Real sum[1] = {splat(0.0f)};
-    FOR_EACH_TERM(at)
-        sum[0] += at.active ? load(plane, at) : 0.0f;
-    STORE_SUMS(partials, sum, 1);
-}

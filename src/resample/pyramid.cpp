@@ -50,6 +50,10 @@ double coreSeconds(const Image& src, const std::vector<Level>& levels) {
     return 2e-9 * static_cast<double>(src.geometry().total() * levels.size()) * src.channels() * src.frames();
 }
 
+double resultBytes(const Image& src) {
+    return static_cast<double>(src.geometry().total() * sizeof(float)) * src.channels() * src.frames();
+}
+
 std::vector<Image> makeLevels(const Engine& engine, const Image& src, const std::vector<Level>& levels,
                               bool useShrink) {
     const Geometry& fine = src.geometry();
@@ -79,7 +83,8 @@ std::vector<Image> makeLevels(const Engine& engine, const Image& src, const std:
 
 std::vector<Image> pyramid(const Image& src, const PyramidOptions& options) {
     const std::vector<Level> levels = scheduleOf(src, options);
-    return makeLevels(Engine::select(options.device, {src}, coreSeconds(src, levels)), src, levels, options.useShrink);
+    return makeLevels(Engine::select(options.device, {src}, coreSeconds(src, levels), resultBytes(src)), src, levels,
+                      options.useShrink);
 }
 
 void pyramid(InputArray src, OutputArrayOfArrays dst, const PyramidOptions& options) {
@@ -87,8 +92,8 @@ void pyramid(InputArray src, OutputArrayOfArrays dst, const PyramidOptions& opti
         CV_Error(Error::StsBadArg, "the output of a pyramid is a vector of Mat or of UMat");
     const Image image = detail::borrowImage(src);
     const std::vector<Level> levels = scheduleOf(image, options);
-    const Engine engine =
-        Engine::selectForArrays(options.device, src.isUMat() || dst.isUMatVector(), coreSeconds(image, levels));
+    const Engine engine = Engine::selectForArrays(options.device, src.isUMat() || dst.isUMatVector(),
+                                                  coreSeconds(image, levels), 2 * resultBytes(image));
     const std::vector<Image> images = makeLevels(engine, image, levels, options.useShrink);
     dst.create(static_cast<int>(images.size()), 1, CV_32FC(image.channels()));
     for (int k = 0; k < static_cast<int>(images.size()); ++k)

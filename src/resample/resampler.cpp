@@ -27,9 +27,7 @@ Workload resamplingWork(const Image& src, const Transform& transform, const Geom
                         const ResampleOptions& options) {
     const double values =
         static_cast<double>(src.channels()) * (options.interpolation == Interpolation::BSpline ? 8 : 1);
-    Workload work = workloadOf(transform, static_cast<double>(grid.total()) * src.frames(), 2 * values);
-    work.data.push_back(src);
-    return work;
+    return workloadOf(transform, static_cast<double>(grid.total()) * src.frames(), 2 * values);
 }
 
 bool fitsWhole(const ResamplingJob& job, int frames, const Footprint& budget) {
@@ -64,7 +62,9 @@ Image resample(const Engine& engine, const Image& src, const Transform& transfor
 } // namespace detail
 
 Image resample(const Image& src, const Transform& transform, const Geometry& grid, const ResampleOptions& options) {
-    const detail::Workload work = detail::resamplingWork(src, transform, grid, options);
+    detail::validate(src, transform, grid, options);
+    detail::Workload work = detail::resamplingWork(src, transform, grid, options);
+    work.data.insert(work.data.end(), {src, detail::resultOf(src, grid, options)});
     return detail::resample(detail::Engine::select(options.device, work.data, work.coreSeconds), src, transform, grid,
                             options);
 }

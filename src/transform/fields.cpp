@@ -35,14 +35,17 @@ Inversion invertOnGrid(const Engine& engine, const Transform& transform, const G
     const KernelChain chain(engine, ChainPlan(transform, from, grid.worldToIndex(), false));
     chain.run(Schedule::Map, {programs::invert, "invertChain", grid.dims}, gridOf(grid), engine.output(field),
               engine.output(residuals), start(guesses.within), start(guesses.beyond), toLinearMap(toWorld), tolerance);
-    const Mat misses = residuals.mat();
-    const double average = mean(misses)[0]; // The norm passes over a NaN.
-    return {Transform::field(field), residuals, std::isnan(average) ? average : norm(misses, NORM_INF), average};
+    const Buffer misses = engine.input(residuals);
+    const int count = static_cast<int>(grid.total());
+    const double average = engine.sum(misses, count) / count;
+    return {Transform::field(field), residuals, std::isnan(average) ? average : engine.greatest(misses, count),
+            average};
 }
 
-Engine engineFor(const String& device, const Transform& transform, const Geometry& grid, double passes) {
+Engine engineFor(const String& device, const Transform& transform, const Geometry& grid, double passes, int channels) {
     const Workload work = workloadOf(transform, static_cast<double>(grid.total()) * passes, 1);
-    return Engine::select(device, work.data, work.coreSeconds);
+    return Engine::select(device, work.data, work.coreSeconds,
+                          static_cast<double>(grid.total() * sizeof(float)) * channels);
 }
 
 } // namespace
@@ -70,18 +73,18 @@ Image jacobianDeterminant(const Engine& engine, const Transform& transform, cons
 } // namespace detail
 
 Image toField(const Transform& transform, const Geometry& grid, const String& device) {
-    return detail::toField(detail::engineFor(device, transform, grid, 1), transform, grid);
+    return detail::toField(detail::engineFor(device, transform, grid, 1, grid.dims), transform, grid);
 }
 
 Image jacobianDeterminant(const Transform& transform, const Geometry& grid, const String& device) {
-    return detail::jacobianDeterminant(detail::engineFor(device, transform, grid, 2), transform, grid);
+    return detail::jacobianDeterminant(detail::engineFor(device, transform, grid, 2, 1), transform, grid);
 }
 
 Image jacobianMatrices(const Transform& transform, const Geometry& grid, const String& device) {
     using namespace detail;
     Image result(grid, PixelType::Float32, grid.dims * grid.dims);
     requireDims(transform, grid.dims, "grid");
-    const Engine engine = engineFor(device, transform, grid, 3);
+    const Engine engine = engineFor(device, transform, grid, 3, result.channels());
     KernelChain(engine, ChainPlan(transform, grid.indexToWorld(), shiftBy(-grid.center()), true))
         .run(Schedule::Map, {programs::jacobian, "matrices", grid.dims}, gridOf(grid), engine.output(result),
              toLinearMap(grid.worldToIndex()));
@@ -93,7 +96,7 @@ Inversion invert(const Transform& transform, const Geometry& grid, const String&
         return {transform.inverse(), Image(), 0, 0};
     if (grid.dims == 0)
         CV_Error(Error::StsBadArg, "the inverse of a non-linear transform needs a grid");
-    return detail::invertOnGrid(detail::engineFor(device, transform, grid, 10), transform, grid);
+    return detail::invertOnGrid(detail::engineFor(device, transform, grid, 10, grid.dims), transform, grid);
 }
 
 } // namespace cv::oclreg
