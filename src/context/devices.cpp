@@ -68,8 +68,13 @@ struct Inventory {
     std::vector<DeviceInfo> devices;
 
     Inventory() {
+        constexpr const char* driverList = "OCL_ICD_FILENAMES";
+        const std::string drivers = environment(driverList);
         if (disablingVariable() || !ocl::haveOpenCL())
             return;
+        // The Khronos loader splits this variable in place, which would leave child processes only the first driver.
+        if (environment(driverList) != drivers)
+            setenv(driverList, drivers.c_str(), 1);
         for (cl_platform_id platform : queryIds<cl_platform_id>(OCLREG_CL(clGetPlatformIDs)))
             add(platform);
         std::stable_sort(devices.begin(), devices.end(), [](const DeviceInfo& a, const DeviceInfo& b) {
