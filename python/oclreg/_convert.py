@@ -39,6 +39,10 @@ def _native(dtype: np.dtype[Any]) -> np.dtype[Any]:
 
 def pixels(values: Any, copy: bool) -> tuple[Array, Array | None]:
     """The values as the library reads them, and the same again if they are still in the caller's memory."""
+    if isinstance(values, Image):
+        raise ArgumentError("this is an Image already; pass its `array`, and its `geometry` to keep that")
+    if hasattr(values, "filled") and np.ma.is_masked(values):
+        raise ArgumentError("a masked array would lose its mask; pass `filled(np.nan)`, or the mask as `fixed_mask`")
     given = np.asarray(values)
     if given.dtype.kind == "b":
         given = given.view(np.uint8)

@@ -56,7 +56,10 @@ void translate(const std::exception_ptr& thrown, void*) {
         PyErr_SetNone(PyExc_SystemExit);
     } catch (const cv::Exception& error) {
         const nb::object type = nb::module_::import_("oclreg.errors").attr(errorClassOf(error.code));
-        PyErr_SetObject(type.ptr(), textOf(error.err).ptr());
+        nb::object message = textOf(error.err);
+        if (error.err.rfind("> ", 0) == 0) // OpenCV quotes a message of several lines.
+            message = message.attr("removeprefix")("> ").attr("replace")("\n> ", "\n");
+        PyErr_SetObject(type.ptr(), message.ptr());
     }
 }
 

@@ -15,14 +15,23 @@ auto onGrid(const Transform& transform, const GridLike& grid, const Device& devi
 } // namespace
 
 void bindFields(nb::module_& module) {
+    using Fields = std::tuple<Transform, std::optional<Image>, double, double>;
     nb::class_<Inversion>(module, "Inversion", "An inverse S of a transform T, and how good it is.")
         .def_ro("transform", &Inversion::transform)
         .def_prop_ro(
-            "residuals",
-            [](const Inversion& self) { return self.residuals.empty() ? std::nullopt : std::optional(self.residuals); },
+            "residuals", [](const Inversion& self) { return unlessEmpty(self.residuals); },
             "|T(S(y)) - y| at each voxel, in world units. None for an exact inverse.")
         .def_ro("max_residual", &Inversion::maxResidual, "Large if no point maps to some voxel.")
         .def_ro("mean_residual", &Inversion::meanResidual)
+        .def("__getstate__",
+             [](const Inversion& self) {
+                 return Fields{self.transform, unlessEmpty(self.residuals), self.maxResidual, self.meanResidual};
+             })
+        .def("__setstate__",
+             [](Inversion* self, const Fields& state) {
+                 const auto& [transform, residuals, greatest, mean] = state;
+                 new (self) Inversion{transform, residuals.value_or(Image()), greatest, mean};
+             })
         .def("__repr__", [](const Inversion& self) {
             return format("<oclreg.Inversion with residuals of %.3g on average and %.3g at most>", self.meanResidual,
                           self.maxResidual);

@@ -65,6 +65,8 @@ Geometry makeGeometry(const std::vector<int>& size, const std::optional<Numbers>
 }
 
 Geometry asGeometry(nb::handle grid) {
+    if (nb::isinstance<nb::tuple>(grid))
+        refuse("a grid is a Geometry or an image; for a size in x, y and z, pass oclreg.Geometry(size)");
     return nb::isinstance<Geometry>(grid) ? nb::cast<Geometry>(grid) : nb::cast<Image>(asImageObject(grid)).geometry();
 }
 

@@ -94,10 +94,6 @@ Array jacobianOf(const Transform& self, const Numbers& point) {
     return arrayOf(Mat1d(self.jacobian(at.values[0]))(Rect(0, 0, at.dims, at.dims)));
 }
 
-std::optional<Image> unlessEmpty(const Image& image) {
-    return image.empty() ? std::nullopt : std::optional(image);
-}
-
 /// The library's own state, so that a copy gives the same bits and a thin plate is not solved again.
 State stateOf(const Transform& self) {
     const Transform::Impl& impl = self.impl();

@@ -84,6 +84,9 @@ Image asImage(nb::handle image);
 inline Image asImage(const std::optional<ImageLike>& image) {
     return image ? asImage(nb::handle(*image)) : Image();
 }
+inline std::optional<Image> unlessEmpty(const Image& image) {
+    return image.empty() ? std::nullopt : std::optional(image);
+}
 /// The NumPy array whose memory a Python Image borrows, or None.
 nb::object lenderOf(nb::handle image);
 /// The file that a Python Image was read from.

@@ -143,7 +143,7 @@ def test_a_cohort_equals_single_runs_though_a_worker_dies(client):
 def test_a_warp_equals_the_whole_though_a_worker_dies(client):
     array = ph.texture((60, 70, 80))
     transform = bent(oclreg.Geometry((80, 70, 60)))
-    storing = cluster.warp(stored(array, (32, 32, 32)), transform, chunks=(20, 24, 27)).to_zarr(
+    storing = cluster.warp(stored(array, (32, 32, 32)), transform, chunks=(10, 24, 27)).to_zarr(
         os.path.abspath("out.zarr"), compute=False
     )
     with_a_worker_killed(

@@ -107,6 +107,8 @@ def test_fields_and_jacobians():
     np.testing.assert_allclose(oclreg.jacobian_determinant(scaling, grid), 1.32, rtol=1e-6)
     np.testing.assert_allclose(oclreg.jacobian_matrices(scaling, grid).array[3, 4], (1.1, 0, 0, 1.2), atol=1e-6)
     inverse = oclreg.invert(Transform.field(oclreg.to_field(scaling, grid)), grid)
+    inverse = pickle.loads(pickle.dumps(inverse))
+    assert inverse.residuals.array.max() == pytest.approx(inverse.max_residual)
     assert inverse.max_residual < 1e-2
     np.testing.assert_allclose(inverse.transform.map((5, 6)), scaling.inverse().map((5, 6)), atol=1e-2)
 
@@ -191,7 +193,7 @@ def test_a_kernel_samples_textures_in_its_own_context():
     kernel = oclreg.Kernel(SOURCE, "blend", device=oclreg.Context())
     kernel.set_normalized(a=np.array([[0, 255]], np.uint8)).set(how=oclreg.Sampler(linear=True), out=out).run(1).wait()
     assert out.array[0, 0] == pytest.approx(0.5, abs=0.01)
-    with pytest.raises(oclreg.Error, match="oops"):
+    with pytest.raises(oclreg.DeviceError, match=r"(?s)^cannot build.*oops"):
         oclreg.Kernel("kernel void f() { oops; }", "f")
 
 

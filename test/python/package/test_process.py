@@ -4,6 +4,7 @@ import importlib.util
 import multiprocessing
 import os
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -126,6 +127,27 @@ def test_it_works_beside_other_imaging_packages(order):
     if not all(map(importlib.util.find_spec, order.split())):
         pytest.skip(f"needs {order}")
     run_python(TOGETHER, *order.split())
+
+
+LOADER = """
+#include <stdlib.h>
+#include <string.h>
+int clEnqueueReadBufferRect(void) { return -1; }
+int clGetPlatformIDs(unsigned room, void* platforms, unsigned* count) {
+    static int calls;
+    if (calls++ == 0) *strchr(getenv("OCL_ICD_FILENAMES"), ':') = 0;
+    if (count) *count = calls == 1;
+    return 0;
+}"""
+
+
+def test_child_processes_keep_the_list_of_drivers(monkeypatch):
+    """Like the Khronos loader, this one splits the list in place."""
+    subprocess.run(["gcc", "-shared", "-fPIC", "-x", "c", "-o", "loader.so", "-"], input=LOADER, text=True, check=True)
+    monkeypatch.setenv("OPENCV_OPENCL_RUNTIME", os.path.abspath("loader.so"))
+    monkeypatch.setenv("OCL_ICD_FILENAMES", "first:second")
+    child = run_python("import oclreg, os; oclreg.devices(); os.system('printenv OCL_ICD_FILENAMES')")
+    assert child.stdout == "first:second\n"
 
 
 def test_importing_loads_nothing_else():
