@@ -11,6 +11,7 @@ from oclreg._interop import from_nibabel as from_nibabel
 from oclreg._interop import from_simpleitk as from_simpleitk
 from oclreg._interop import to_nibabel as to_nibabel
 from oclreg._interop import to_simpleitk as to_simpleitk
+from oclreg._stages import *  # noqa: F403
 from oclreg.errors import *  # noqa: F403
 
 __version__ = _version

@@ -16,4 +16,8 @@ NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param)
     bindRegistration(module);
     bindFiles(module);
     bindElastix(module);
+    bindProcessObjects(module);
+    bindPipeline(module);
+    bindMotion(module);
+    bindBatch(module);
 }

@@ -18,5 +18,9 @@ void bindSampler(nb::module_& module);
 void bindRegistration(nb::module_& module);
 void bindFiles(nb::module_& module);
 void bindElastix(nb::module_& module);
+void bindProcessObjects(nb::module_& module);
+void bindPipeline(nb::module_& module);
+void bindMotion(nb::module_& module);
+void bindBatch(nb::module_& module);
 
 } // namespace cv::oclreg::python

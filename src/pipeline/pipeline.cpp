@@ -74,7 +74,7 @@ private:
     static ocl::OpenCLExecutionContext chooseContext(const Objects& ends, const String& name) {
         if (ends.empty() || std::count(ends.begin(), ends.end(), nullptr) > 0)
             CV_Error(Error::StsNullPtr, "a pipeline needs at least one object, and none that is null");
-        const ocl::OpenCLExecutionContext context = detail::Engine::selectForArrays(name, true, HUGE_VAL).context();
+        ocl::OpenCLExecutionContext context = detail::Engine::selectForArrays(name, true, HUGE_VAL).context();
         if (context.empty() && name != "cpu")
             for (const auto& object : ProcessObject::State::upstreamOf(ends))
                 if (!object->state_->program.empty())

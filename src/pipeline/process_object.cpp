@@ -101,12 +101,13 @@ void ProcessObject::connect(const std::shared_ptr<ProcessObject>& source, const 
             CV_Error(Error::StsBadArg, name() + ": connecting it to " + source->name() + " would make a cycle");
     port.port = static_cast<size_t>(&from - source->state_->outputs.data());
     port.source = source;
-    port.constant = {};
+    port.constant.data = Image();
 }
 
 void ProcessObject::connect(const PortData& constant, const String& input) {
     State::Input& port = findPort(name(), state_->inputs, input, "input");
-    port.constant = {{}, constant, newStamp()};
+    port.constant.data = constant;
+    port.constant.stamp = newStamp();
     port.source.reset();
 }
 

@@ -88,7 +88,7 @@ FollowedPose PoseFollower::follow(const std::vector<PoseMetric>& metrics, const 
         const std::vector<PoseCost> costs = metrics[k](starts);
         const size_t best = costs.back().cost < costs.front().cost ? 1 : 0;
         found.matrix = starts[best].matrix;
-        const double tolerance = rung.index == 0 ? 0.02 : 0.1;
+        const double tolerance = rung.index == 0 ? 0.01 : 0.1;
         found.matches.push_back(-descend(metrics[k], rung.family, rung.search, found.matrix, costs[best], tolerance));
     }
     return found;

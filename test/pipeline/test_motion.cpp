@@ -52,7 +52,7 @@ TEST_P(Motion, RecoversFromAJumpAndFromBlankFrames) {
     MotionTracker tracker(scene.draw(grid), options());
     const Transform near = poseOf(2, 2), far = Transform::euler(2, {0, 0, 1.2}, {-17, 14, 0});
     const auto expectFrame = [&](const Image& frame, FrameStatus status, const Transform& truth) {
-        const FrameMotion motion = tracker.track(frame);
+        FrameMotion motion = tracker.track(frame);
         EXPECT_EQ(motion.status, status);
         EXPECT_LT(scene.error(motion.transform, mappingOf(truth.inverse())), 0.1);
         return motion;

@@ -49,11 +49,15 @@ int main(int argc, char** argv) try {
 #ifdef WITH_WINDOW
     if (std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr) {
         correction->connect(std::make_shared<FileStreamer>(pattern, StreamOptions{/*loop*/ true, /*frameRate*/ 25}));
-        for (Pipeline pipeline(inverter); pipeline.next() && cv::waitKey(1) < 0;) {
-            cv::Mat shown = inverter->image().mat();
+        const std::string title = "Any key ends the stream";
+        cv::namedWindow(title, cv::WINDOW_NORMAL | cv::WINDOW_GUI_NORMAL);
+        for (Pipeline pipeline(inverter); pipeline.next();) {
+            cv::Mat shown = inverter->image().mat().clone();
             if (shown.channels() >= 3)
-                cv::cvtColor(inverter->image().mat(), shown = cv::Mat(), cv::COLOR_RGB2BGR);
-            cv::imshow("Any key ends the stream", shown);
+                cv::cvtColor(shown, shown, cv::COLOR_RGB2BGR);
+            cv::imshow(title, shown);
+            if (cv::waitKey(5) >= 0)
+                break;
         }
         return 0;
     }

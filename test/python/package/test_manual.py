@@ -22,6 +22,10 @@ def write_inputs():
     oclreg.write("moving.nii.gz", moving)
     oclreg.write("moving-labels.nii.gz", oclreg.Image(np.uint8(4 * moving.array), moving.geometry))
     oclreg.register(fixed, moving, preset="fast").save("result")
+    series = np.array([np.roll(fixed.array, k, axis=2) for k in range(3)])
+    oclreg.write("series.nii.gz", oclreg.Image(series, fixed.geometry))
+    for k, volume in enumerate(series):
+        oclreg.write(f"frame_{k}.mhd", np.uint8(200 * volume[12].clip(0, 1)))
     keys = {"Transform": "AffineTransform", "Metric": "AdvancedMeanSquares", "MaximumNumberOfIterations": 20}
     keys |= {"Registration": "MultiResolutionRegistration", "Optimizer": "AdaptiveStochasticGradientDescent"}
     elastix_files.write_keys("affine.txt", keys | {"ImageSampler": "Random", "NumberOfResolutions": 1})
@@ -29,7 +33,7 @@ def write_inputs():
 
 @pytest.mark.parametrize("page", [page for page, code in EXAMPLES.items() if code])
 def test_examples_run(page):
-    if re.search(r"Context\(|Kernel\(|opencl", EXAMPLES[page]) and not oclreg.devices():
+    if re.search(r"Context\(|Kernel\(|kernel void|opencl", EXAMPLES[page]) and not oclreg.devices():
         pytest.skip("no OpenCL device")
     write_inputs()
     run_python(EXAMPLES[page])

@@ -82,10 +82,11 @@ std::vector<BatchPair> readPairs(const String& path) {
     for (size_t column = 0; column < table.columns.size(); ++column) {
         const std::string key = squeezed(table.columns[column]), quoted = detail::excerpt(table.columns[column]);
         if (members.count(key) != 0 && !columns.emplace(key, column).second)
-            detail::fail(path + ": it has the column " + quoted + " twice");
+            detail::fail(format("%s: it has the column %s twice", path.c_str(), quoted.c_str()));
         // A mask that was silently left out would give a plausible but wrong result.
         if (members.count(key) == 0 && key.find("mask") != std::string::npos)
-            detail::fail(path + ": the column " + quoted + " is unknown; masks go in fixed_mask and moving_mask");
+            detail::fail(format("%s: the column %s is unknown; masks go in fixed_mask and moving_mask", path.c_str(),
+                                quoted.c_str()));
     }
 
     const fs::path folder = fs::path(path).parent_path();
