@@ -191,7 +191,7 @@ TEST(Pipeline, QueuesAreBoundedAndWorkAhead) {
                 throw std::domain_error("stop");
         });
         EXPECT_THROW(pipeline.run(), std::domain_error);
-        EXPECT_EQ(streamer->reads, 6);
+        EXPECT_EQ(streamer->reads.load(), 6);
         opening.set_value();
     }
     EXPECT_EQ(writer->values, std::vector<int>({0, 1, 2}));
@@ -294,8 +294,8 @@ TEST(Pipeline, ThreeStagesMakeOneUploadAndOneDownloadAFrame) {
     const size_t launches = launchCount();
     EXPECT_EQ(Pipeline(writer, "opencl").run(), frames);
     EXPECT_GE(launchCount() - launches, 3U * frames);
-    EXPECT_EQ(uploads.count, frames);
-    EXPECT_EQ(downloads.count, frames);
+    EXPECT_EQ(uploads.count.load(), frames);
+    EXPECT_EQ(downloads.count.load(), frames);
     ASSERT_EQ(writer->values.size(), static_cast<size_t>(frames));
     for (int k = 0; k < frames; ++k)
         EXPECT_EQ(writer->values[k], 255 - k);
