@@ -30,8 +30,12 @@ KERNEL void castExactly(GRID, IN(uchar) src, OUT(uchar) dst, int srcType, int ds
 KERNEL void pickVoxels(GRID, IN(uchar) src, OUT(uchar) dst, int voxels, int first, int stepX, int stepY, int stepZ,
                        int words, int wordBytes) {
     const Offset frame = (Offset)BATCH * words * wordBytes;
-    FOR_EACH_VOXEL(at) {
-        const Index voxel = at.x * stepX + (first + at.y * stepY + at.z * stepZ);
-        copyPixel(src + frame * voxels, VARIANT(wordBytes), words, voxel, at, dst + frame * voxelCount(grid));
-    }
+    FOR_EACH_COLUMN(column, 0)
+        FOR_EACH_RUN(run, column, RUN_LENGTH(4))
+            FOR_EACH_IN_RUN(k, run) {
+                const Voxel at = voxelOfRun(grid, run, k);
+                const Index voxel = at.x * stepX + (first + at.y * stepY + at.z * stepZ);
+                copyPixel(src + frame * voxels, VARIANT(wordBytes), VARIANT(words), voxel, at,
+                          dst + frame * voxelCount(grid));
+            }
 }

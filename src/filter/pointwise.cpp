@@ -71,8 +71,9 @@ void shrink(const Engine& engine, const Image& src, const Image& dst, const Vec3
         steps[axis] = std::min(factors[axis], size[axis]) * voxels;
     }
     const int wordBytes = std::min(bytesPerValue(src.pixelType()), 4);
-    engine.map({programs::pointwise, "pickVoxels", 3}, gridOf(dst.geometry(), src.frames()), input, engine.output(dst),
-               voxels, first, steps[0], steps[1], steps[2], src.channels() * bytesPerValue(src.pixelType()) / wordBytes,
+    engine.run(Schedule::Columns, {programs::pointwise, "pickVoxels", src.geometry().dims},
+               gridOf(dst.geometry(), src.frames()), input, engine.output(dst), voxels, first, steps[0], steps[1],
+               steps[2], Variant{"words", src.channels() * bytesPerValue(src.pixelType()) / wordBytes},
                Variant{"wordBytes", wordBytes});
 }
 

@@ -1,5 +1,6 @@
 #include "registration/compile_ahead.hpp"
 
+#include "compute/basics.cl.hpp"
 #include "filter/small_blur.cl.hpp"
 #include "metric/field_metric.cl.hpp"
 #include "metric/mind.cl.hpp"
@@ -21,9 +22,11 @@ std::vector<std::future<void>> compileAhead(const Engine& engine, int dims, Tran
     if (kind >= TransformKind::BSpline)
         needed.insert(needed.end(), {&blanks, &mind, &fields, &field_metric, &field_descent, &folds, &discrete_search});
     std::vector<std::future<void>> builds;
-    builds.reserve(needed.size());
+    builds.reserve(needed.size() + 1);
     for (const Program* program : needed)
         builds.push_back(engine.compileAhead(*program, dims));
+    if (kind >= TransformKind::BSpline)
+        builds.push_back(engine.compileAhead(basics, 2));
     return builds;
 }
 

@@ -25,8 +25,9 @@ void validate(const Image& src, const Transform& transform, const Geometry& grid
 
 Workload resamplingWork(const Image& src, const Transform& transform, const Geometry& grid,
                         const ResampleOptions& options) {
-    const double values =
-        static_cast<double>(src.channels()) * (options.interpolation == Interpolation::BSpline ? 8 : 1);
+    const double values = static_cast<double>(src.channels()) * (options.interpolation == Interpolation::BSpline ? 8
+                                                                 : options.interpolation == Interpolation::Label ? 3
+                                                                                                                 : 1);
     return workloadOf(transform, static_cast<double>(grid.total()) * src.frames(), 2 * values);
 }
 

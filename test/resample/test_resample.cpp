@@ -47,6 +47,16 @@ TEST_P(Resample, LinearIsExactOnARampThroughEveryTransform) {
     }
 }
 
+TEST_P(Resample, FillsLongRowsOfOddLength) {
+    for (const int dims : {2, 3}) {
+        const auto value = [&](const Vec3d& point, int channel) { return ramp(point, dims, channel); };
+        const Image src = imageOf(obliqueGrid(dims, {21, 17, 13}, 130, 0.7), PixelType::Float32, 1, value);
+        const Geometry grid = obliqueGrid(dims, {139, 11, 5}, 30, 0.3);
+        const Mat1d values = tableOf(resample(src, Transform(), grid, with(Interpolation::Linear)));
+        EXPECT_LT(cv::norm(values, tableOf(imageOf(grid, PixelType::Float32, 1, value)), NORM_INF), 3e-4) << dims;
+    }
+}
+
 TEST_P(Resample, SplineAlongTheGridAgreesWithItsField) {
     for (const int dims : {2, 3})
         for (const int nodes : {7, 60}) {

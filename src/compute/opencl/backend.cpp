@@ -10,6 +10,9 @@ namespace {
 
 using Shape = std::array<size_t, 3>;
 
+/// A GPU writes memory in sectors of 32 bytes.
+constexpr int SECTOR_FLOATS = 8;
+
 /// A variant is 0 unless it is defined, so kernels that name it and those that do not share that program.
 std::string optionsFor(int dims, const Argument* arguments, size_t count) {
     std::string options = "-w -cl-denorms-are-zero -D DIM=" + std::to_string(dims);
@@ -56,6 +59,11 @@ public:
         std::string options = optionsFor(kernel.dims, arguments, count);
         if (kernel.registers > 0 && context_.getDevice().isNVidia())
             options += " -cl-nv-maxrregcount=" + std::to_string(kernel.registers);
+        Grid covered = grid;
+        if (schedule == Schedule::Columns && grid.size[0] % SECTOR_FLOATS != 0 && grid.size[0] > 16 * SECTOR_FLOATS) {
+            options += " -D SKEW=" + std::to_string(SECTOR_FLOATS);
+            covered.size[0] += SECTOR_FLOATS - 1;
+        }
         Launcher launcher(context_, kernel.program.name, kernel.program.source, options, kernel.name);
         launcher.setValue(0, &grid, sizeof grid);
         for (size_t k = 0; k < count; ++k) {
@@ -65,7 +73,7 @@ public:
             else
                 launcher.setValue(index, arguments[k].value, arguments[k].size);
         }
-        const Shape local = groupShape(schedule, grid), groups = groupCounts(schedule, grid, kernel.dims, local);
+        const Shape local = groupShape(schedule, grid), groups = groupCounts(schedule, covered, kernel.dims, local);
         launcher.run({groups[0] * local[0], groups[1] * local[1], groups[2] * local[2] * grid.batch}, local);
     }
 
