@@ -18,7 +18,9 @@ for half in 0 1; do
 done
 status=0
 "$build/bin/opencv_test_oclreg_io" || status=1
-OCLREG_TEST_REQUIRE_OPENCL=1 "$build/bin/opencv_test_oclreg" '--gtest_filter=Context*:Image*:RegisterFaults*' || status=1
+printf 'leak:%s\n' libpocl libLLVM >"$build/pocl-leaks" # PoCL's compiler leaks. The tests count our buffers themselves.
+LSAN_OPTIONS="suppressions='$build/pocl-leaks':print_suppressions=0" OCLREG_TEST_REQUIRE_OPENCL=1 \
+    "$build/bin/opencv_test_oclreg" '--gtest_filter=Context*:Image*:RegisterFaults*' || status=1
 for half in "${halves[@]}"; do
     wait "$half" || status=1
 done
