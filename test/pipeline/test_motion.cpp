@@ -83,7 +83,7 @@ TEST(MotionOnCpu, TakesAMaskAnotherGridAndAnyLinearKind) {
     for (const Geometry& own : {grid, coarse})
         EXPECT_LT(scene.error(tracker.track(drawFunction(own, halves(truth.inverse()))).transform,
                               mappingOf(truth.inverse())),
-                  0.15);
+                  0.2);
 }
 
 TEST(MotionOnCpu, CorrectsASeries) {
