@@ -19,8 +19,8 @@ use_python_packages lint
 on_files 'clang-format --dry-run --Werror' '*.c' '*.cpp' '*.hpp' '*.h' '*.cl'
 on_files 'ruff format --check --quiet' '*.py'
 on_files 'ruff check --quiet --output-format=concise' '*.py'
-# The package's stub is made by the build, so test_wheel.py checks the package and the samples.
-on_files 'mypy' '*.py' ':!test' ':!python' ':!samples' ':!misc/python/test'
+# The package's stub is made by the build, so test_wheel.py checks the package and the code that uses it.
+on_files 'mypy' '*.py' ':!test' ':!python' ':!samples' ':!perf/survey' ':!misc/python/test'
 on_files 'shellcheck' '*.sh' .ci/run
 echo layers
 scripts/check_layers.sh || status=1

@@ -14,11 +14,11 @@ Peer = tuple[str, str, Callable[[], object]]
 Peers = Callable[[tuple[int, ...], int], Iterator[Peer]]
 
 
-def milliseconds(call: Callable[[], object]) -> float:
-    """The median over at least five calls, after one to warm up."""
+def milliseconds(call: Callable[[], object], seconds: float = 0.5, least_calls: int = 5) -> float:
+    """The median over the calls that fit into `seconds`, after one to warm up."""
     call()
     times: list[float] = []
-    while len(times) < 5 or (sum(times) < 500 and len(times) < 50):
+    while len(times) < least_calls or (sum(times) < 1000 * seconds and len(times) < 50):
         start = time.perf_counter()
         call()
         times.append(1000 * (time.perf_counter() - start))

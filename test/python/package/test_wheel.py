@@ -59,9 +59,8 @@ def test_types():
     """Strict mode objects to an `ignore` without an error, so the wrong lines must be found wrong."""
     Path("user.py").write_text(USER)
     options = ["--config-file", ROOT / "pyproject.toml", "--cache-dir", ROOT / "build/mypy-cache"]
-    modules = [f"--module={sample.stem}" for sample in ROOT.glob("samples/*.py")]
+    modules = [f"--module={sample.stem}" for sample in ROOT.glob("samples/*.py")] + ["--module=survey"]
+    paths = os.pathsep.join(str(ROOT / folder) for folder in ("samples", "perf/survey", "perf/tools"))
     command = [sys.executable, "-m", "mypy", *options, "--package=oclreg", "--module=user", *modules]
-    done = subprocess.run(
-        command, capture_output=True, text=True, check=False, env=os.environ | {"MYPYPATH": str(ROOT / "samples")}
-    )
+    done = subprocess.run(command, capture_output=True, text=True, check=False, env=os.environ | {"MYPYPATH": paths})
     assert done.returncode == 0, done.stdout + done.stderr
