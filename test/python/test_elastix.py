@@ -360,6 +360,7 @@ def test_files_on_the_way_and_a_misspelt_key(oclreg):
         ("(Transform 1)", "set twice"),
         ("(SP_a 1", "parenthesis"),
         ("(GridSpacingSchedule 1 2 3)", "needs 2 or 4"),
+        ("(ImagePyramidSchedule 2 1e44 1 1)", "31 bits"),
     ],
 )
 def test_a_later_stage_is_refused_before_any_work(oclreg, line, cause):

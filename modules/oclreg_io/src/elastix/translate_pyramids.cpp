@@ -25,6 +25,8 @@ public:
         if (kind_ == PyramidKind::Generic)
             names.insert(names.end(), {"ImagePyramidRescaleSchedule", keys.kind + "RescaleSchedule"});
         for (const Vec3d& given : schedule(names)) {
+            if (norm(given, NORM_INF) > INT_MAX)
+                fail("the factors of a pyramid are whole numbers of up to 31 bits");
             const Vec3i whole(cvFloor(given[0]), cvFloor(given[1]), cvFloor(given[2]));
             if (Vec3d(whole) != given)
                 log.warn(keys.file.path() + ": the factors of a pyramid are whole numbers, so fractions are dropped");
