@@ -16,7 +16,8 @@ DeviceInfo infoOf(const Context& context) {
     const auto found = std::find_if(devices.begin(), devices.end(), [&](const DeviceInfo& info) {
         return info.device.ptr() == context.getDevice().ptr();
     });
-    CV_Assert(found != devices.end());
+    if (found == devices.end()) // After a fork.
+        CV_Error(Error::OpenCLInitError, whyNoGpu());
     return *found;
 }
 

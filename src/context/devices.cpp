@@ -2,10 +2,13 @@
 #include "opencv2/oclreg/devices.hpp"
 
 #include "context/environment.hpp"
+#include "context/fork.hpp"
 #include "context/opencl.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <filesystem>
+#include <pthread.h>
 
 #ifdef __linux__
 #include <dlfcn.h>
@@ -15,6 +18,10 @@ namespace cv::oclreg {
 namespace {
 
 using namespace detail;
+
+std::atomic<bool> driversAreInherited{false};
+constexpr const char* forkAdvice = "this process was forked after OpenCL had started, which drivers do not survive; "
+                                   "fork before the first use of a device, or start processes with 'spawn'";
 
 /// The variable that turns OpenCL off, or null.
 const char* disablingVariable() {
@@ -82,6 +89,8 @@ struct Inventory {
         });
         for (size_t i = 0; i < devices.size(); ++i)
             devices[i].id = "opencl:" + std::to_string(i);
+        if (!devices.empty())
+            pthread_atfork(nullptr, nullptr, [] { driversAreInherited = true; });
     }
 
     void add(cl_platform_id platform) {
@@ -127,8 +136,17 @@ String whyNoPlatform() {
 
 } // namespace
 
+bool detail::forkedAfterOpenCL() {
+    return driversAreInherited;
+}
+
+void detail::requireUnforked() {
+    if (driversAreInherited)
+        CV_Error(Error::OpenCLInitError, forkAdvice);
+}
+
 std::vector<DeviceInfo> listDevices() {
-    return inventory().devices;
+    return driversAreInherited ? std::vector<DeviceInfo>() : inventory().devices;
 }
 
 std::vector<PlatformInfo> listPlatforms() {
@@ -136,6 +154,8 @@ std::vector<PlatformInfo> listPlatforms() {
 }
 
 String whyNoGpu() {
+    if (driversAreInherited)
+        return forkAdvice;
     const Inventory& found = inventory();
     if (std::any_of(found.devices.begin(), found.devices.end(), [](const DeviceInfo& info) { return info.isGpu; }))
         return {};

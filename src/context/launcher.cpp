@@ -1,6 +1,7 @@
 #include "context/launcher.hpp"
 
 #include "context/bound_kernel.hpp"
+#include "context/fork.hpp"
 #include "context/ownership.hpp"
 #include "context/queue_order.hpp"
 
@@ -60,6 +61,7 @@ void BoundKernel::setBuffer(size_t index, const UMat& buffer, bool written) {
 }
 
 void BoundKernel::enqueue(cl_command_queue queue, const WorkSize& size, cl_event* done) {
+    requireUnforked();
     const auto& [dims, global, local] = size;
     QueueOrder order(contextOf(context_), queue);
     order.await(context_);

@@ -1,5 +1,6 @@
 #include "context/selection.hpp"
 
+#include "context/fork.hpp"
 #include "context/queues.hpp"
 
 #include <algorithm>
@@ -43,7 +44,7 @@ ocl::OpenCLExecutionContext createContext(const String& device) {
 namespace detail {
 
 ExecutionContext currentContext() {
-    if (!ocl::useOpenCL())
+    if (forkedAfterOpenCL() || !ocl::useOpenCL())
         return {};
     remember(ExecutionContext::getCurrent());
     return ExecutionContext::getCurrent();

@@ -1,5 +1,6 @@
 #include "context/transfer.hpp"
 
+#include "context/fork.hpp"
 #include "context/ownership.hpp"
 #include "context/queue_order.hpp"
 #include "context/staging.hpp"
@@ -145,6 +146,8 @@ void copyRectangle(const DeviceBuffer& from, const Place& src, const DeviceBuffe
 } // namespace
 
 void transfer(const Place& src, const Place& dst, Extent extent) {
+    if (src.buffer || dst.buffer)
+        requireUnforked();
     std::vector<Place> places = {src, dst};
     collapse(extent, places);
     Place& from = places[0];
