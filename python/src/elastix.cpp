@@ -47,6 +47,7 @@ Transform elastix(const Paths& fixed, const Paths& moving, const Paths& paramete
     job.initial = asPath(initial);
     job.fixedPoints = asPath(fixedPoints);
     job.movingPoints = asPath(movingPoints);
+    job.interruptCheck = checkInterrupt;
     return runJob(job, folder, device, runElastix);
 }
 

@@ -85,13 +85,20 @@ private:
 
     int setFor(const StepRule& rule, int iteration) const { return firstSet_ + (rule.renewSamples ? iteration : 0); }
 
+    void pollInterrupt() const {
+        if (options_.interruptCheck)
+            options_.interruptCheck();
+    }
+
     void descendOnDevice(ParametricCost& cost, ExactTerms& exact, const StepRule& rule, LevelRecord& record) {
         const Buffer parameters = cost.upload(motion_.parameters);
         const int burst = options_.afterIteration || !exact.empty() ? 1 : StochasticDescent::MOST_UNREAD;
         int failures = 0;
         for (int iteration = 0; iteration < rule.iterations;) {
-            for (const int end = std::min(iteration + burst, rule.iterations); iteration < end; ++iteration)
+            for (const int end = std::min(iteration + burst, rule.iterations); iteration < end; ++iteration) {
+                pollInterrupt();
                 cost.step(parameters, setFor(rule, iteration), record.gain, iteration == 0);
+            }
             for (const JournalEntry& entry : cost.read()) {
                 const std::string shortage = cost.shortageIn(entry);
                 failures = shortage.empty() ? 0 : failures + 1;
@@ -113,6 +120,7 @@ private:
         HostProblem problem;
         problem.rates = motion_.rates();
         problem.evaluate = [&](const std::vector<double>& point, int iteration) {
+            pollInterrupt();
             return cost.evaluate(unscaled(point), setFor(rule, iteration));
         };
         problem.report = [&](const IterationRecord& step, const std::vector<double>& point) {

@@ -232,6 +232,8 @@ struct ParametricOptions {
     std::function<void(int level, bool isMoving, int input, const Image&)> withLevelImage;
     /** Called after each step, which makes the device wait. */
     std::function<void(const ParametricResult&, int level, int iteration)> afterIteration;
+    /** Called before each evaluation of the cost. It may throw to stop. */
+    std::function<void()> interruptCheck;
 };
 
 /** @brief Fits one linear or spline transform on sampled points, exactly as @p options prescribe.

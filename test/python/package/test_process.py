@@ -1,5 +1,6 @@
 """The package in a whole process: threads, signals, its end, and other packages."""
 
+import contextlib
 import importlib.util
 import multiprocessing
 import os
@@ -7,9 +8,10 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import elastix_files
 import numpy as np
 import oclreg
 import pytest
@@ -51,23 +53,63 @@ def test_threads_and_forked_processes_give_the_same_bits():
         np.testing.assert_array_equal(processes.map_async(blurred, arrays).get(60), expected)
 
 
-def test_ctrl_c_ends_a_registration():
-    fixed, moving, _ = pair((64, 64, 64))
-    results = []
+FORKED = """
+import os, signal, numpy as np, oclreg, pytest
+array = np.ones((64, 64), np.float32)
+context = oclreg.Context()
+on_device = oclreg.gaussian(array, 1, device=context)
+kernel = oclreg.Kernel("kernel void f(global float* a) {}", "f", device=context).set(a=on_device)
+context.finish()
+if os.fork() == 0:
+    signal.alarm(60)
+    assert oclreg.devices() == [] and oclreg.gaussian(array, 1).array.mean() == pytest.approx(1)
+    for call in (
+        lambda: oclreg.gaussian(array, 1, device="opencl").array,
+        lambda: oclreg.gaussian(array, 1, device=context).array,
+        lambda: oclreg.gaussian(on_device, 1).array,
+        lambda: on_device.array,
+        lambda: kernel.run(1).wait(),
+    ):
+        with pytest.raises(oclreg.DeviceError, match="spawn"):
+            call()
+    os._exit(0)
+assert os.wait()[1] == 0 and on_device.array.mean() == pytest.approx(1)
+"""
 
-    def interrupt():
-        time.sleep(0.02)
-        os.kill(os.getpid(), signal.SIGINT)
 
+@needs_opencl
+def test_a_process_forked_after_using_a_device_does_not_hang():
+    run_python(FORKED)
+
+
+@contextlib.contextmanager
+def ended_by_ctrl_c(seconds):
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            threading.Thread(target=interrupt).start()
-            # No Python code runs between the end of the call and the append, so only the call can raise.
-            results.extend(map(oclreg.register, [fixed] * 20, [moving] * 20))
+            threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGINT)).start()
+            yield
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+def test_ctrl_c_ends_a_registration():
+    fixed, moving, _ = pair((64, 64, 64))
+    results = []
+    with ended_by_ctrl_c(0.02):
+        # No Python code runs between the end of the call and the append, so only the call can raise.
+        results.extend(map(oclreg.register, [fixed] * 20, [moving] * 20))
     assert len(results) < 20
+
+
+def test_ctrl_c_ends_elastix_within_a_level():
+    elastix_files.write_pair(3)
+    keys = {"Transform": "AffineTransform", "Metric": "AdvancedMeanSquares", "NumberOfResolutions": 1}
+    keys |= {"Registration": "MultiResolutionRegistration", "Optimizer": "AdaptiveStochasticGradientDescent"}
+    keys |= {"ImageSampler": "Full", "MaximumNumberOfIterations": 100_000}
+    with ended_by_ctrl_c(0.5):
+        oclreg.elastix("f.mha", "m.mha", elastix_files.write_keys("long.txt", keys), "out", device="cpu")
+    assert not list(Path("out").glob("*.txt"))
 
 
 BUSY = """

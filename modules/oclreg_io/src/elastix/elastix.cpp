@@ -100,6 +100,7 @@ Transform elastix(const ElastixJob& job, ElastixLog& log) {
         namingFile(files[k].path(), [&] {
             ElastixStage& stage = stages[k].first;
             stage.options.initial = transform;
+            stage.options.interruptCheck = job.interruptCheck;
             chooseStart(files[k], stage);
             transform = stages[k].second.run(stage, chain);
         });

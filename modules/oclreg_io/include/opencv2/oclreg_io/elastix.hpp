@@ -28,6 +28,8 @@ struct ElastixJob : ElastixOutput {
     String initial;                     //!< `-t0`.
     String fixedPoints;                 //!< `-fp`.
     String movingPoints;                //!< `-mp`.
+    /** Called before each step of the optimiser. It may throw to stop. */
+    std::function<void()> interruptCheck;
 };
 
 /** @brief The arguments of transformix. */
