@@ -1,6 +1,7 @@
 // Follows a frame from the last, and falls back on a whole registration when it matches worse than frames usually do.
 #include "opencv2/oclreg/motion.hpp"
 
+#include "opencv2/oclreg/context.hpp"
 #include "registration/pose_follower.hpp"
 #include "registration/preparation.hpp"
 #include "registration/sequence.hpp"
@@ -41,6 +42,22 @@ Vec3d eulerAngles(const Matx33d& linear) {
     return {std::asin(std::clamp(r(2, 1), -1.0, 1.0)), std::atan2(-r(2, 0), r(2, 2)), std::atan2(-r(0, 1), r(1, 1))};
 }
 
+/// A recovery reads the reference and its mask again, when a camera may long have refilled their memory.
+Image privateCopyOf(const Image& image) {
+    if (image.empty())
+        return image;
+    const ocl::OpenCLExecutionContext home = image.home();
+    return home.empty() ? image.withPixels(image.mat().clone()) : image.withPixels(oclreg::clone(image.umat(home)));
+}
+
+/// A mask of the reference's size that has no geometry, as from an array or a picture, lies on the reference.
+Image maskOn(const Geometry& grid, const Image& mask) {
+    Geometry plain;
+    plain.dims = grid.dims;
+    plain.size = grid.size;
+    return !mask.empty() && mask.geometry().matches(plain) ? mask.withGeometry(grid) : mask;
+}
+
 RegistrationOptions registrationFor(const Image& reference, const MotionOptions& options) {
     if (reference.empty())
         CV_Error(Error::StsBadArg, "the reference is empty");
@@ -50,7 +67,7 @@ RegistrationOptions registrationFor(const Image& reference, const MotionOptions&
         CV_Error(Error::StsBadArg, "motion correction fits linear transforms, not '" + nameOf(options.transform) + "'");
     RegistrationOptions registration;
     registration.transform = options.transform;
-    registration.fixedMask = options.mask;
+    registration.fixedMask = maskOn(reference.geometry(), privateCopyOf(options.mask));
     validate(reference, reference, registration);
     return registration;
 }
@@ -60,9 +77,9 @@ RegistrationOptions registrationFor(const Image& reference, const MotionOptions&
 class MotionTracker::Impl {
 public:
     Impl(const Image& reference, const MotionOptions& options)
-        : reference_(reference), registration_(registrationFor(reference, options)),
+        : reference_(privateCopyOf(reference)), registration_(registrationFor(reference, options)),
           engine_(Engine::select(options.device, {reference, options.mask}, HUGE_VAL)) {
-        const std::optional<Scan> scan = prepareAlone(engine_, reference, options.mask);
+        const std::optional<Scan> scan = prepareAlone(engine_, reference_, registration_.fixedMask);
         if (!scan)
             CV_Error_(Error::StsBadArg, ("the reference is blank%s, so there is nothing to align with: choose another",
                                          options.mask.empty() ? "" : " within its mask"));

@@ -46,6 +46,18 @@ TEST_P(Motion, FollowsKnownMotionToAFractionOfAVoxel) {
     }
 }
 
+TEST_P(Motion, KeepsItsReferenceWhenACameraRefillsTheMatrix) {
+    const Phantom scene(2);
+    const Geometry grid = sceneGrid(2);
+    const Mat camera = scene.draw(grid).mat();
+    MotionTracker tracker(Image(camera, grid), options());
+    const Transform far = Transform::euler(2, {0, 0, 1.2}, {-17, 14, 0});
+    frameOf(scene, grid, far).mat().copyTo(camera);
+    const FrameMotion motion = tracker.track(Image(camera, grid));
+    EXPECT_EQ(motion.status, FrameStatus::Recovered);
+    EXPECT_LT(scene.error(motion.transform, mappingOf(far.inverse())), 0.1);
+}
+
 TEST_P(Motion, RecoversFromAJumpAndFromBlankFrames) {
     const Phantom scene(2);
     const Geometry grid = sceneGrid(2);
