@@ -118,6 +118,9 @@ private:
             if (!ProcessObject::State::refresh(*object, device))
                 continue;
             if (const auto writer = std::dynamic_pointer_cast<Writer>(object)) {
+                if (drains_.count(writer.get()) == 0)
+                    for (const auto& streamer : streamersAmong(ProcessObject::State::upstreamOf({object})))
+                        writer->checkSource(*streamer);
                 const int threads = writer->concurrent_ ? std::min(writer->queueSize_, getNumberOfCPUs()) : 1;
                 conveyor_.dispatch(writer->image());
                 drains_.try_emplace(writer.get(), writer, threads).first->second.push(writer->image());

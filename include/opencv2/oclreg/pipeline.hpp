@@ -132,6 +132,9 @@ protected:
     they may be @p concurrent. */
     explicit Writer(const String& name, int queueSize = 4, bool concurrent = false);
 
+    /** @brief Called before the first frame for each streamer that feeds it. It may throw to refuse that one. */
+    virtual void checkSource(const Streamer&) const {}
+
 private:
     friend class Pipeline;
     void execute() final;

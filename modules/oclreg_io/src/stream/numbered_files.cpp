@@ -109,6 +109,17 @@ String FileWriter::path(int64 index) const {
     return pattern.pathOf(std::string(pattern.width - std::min(pattern.width, digits.size()), '0') + digits);
 }
 
+void FileWriter::checkSource(const Streamer& source) const {
+    const auto* files = dynamic_cast<const FileStreamer*>(&source);
+    const Pattern pattern(pattern_);
+    for (int64 index = 0; files != nullptr && index < files->count(); ++index)
+        if (const String input = files->path(index); !pattern.digitsIn(fs::path(input).filename().string()).empty()) {
+            std::error_code ignored;
+            if (fs::equivalent(input, pattern.folder / fs::path(input).filename(), ignored))
+                detail::fail(pattern_ + ": writing these files would overwrite inputs such as " + input);
+        }
+}
+
 void FileWriter::write(int64 index, const Image& frame) {
     writeImage(path(index), frame, compress_);
 }

@@ -35,7 +35,7 @@ private:
     std::vector<String> numbers_;
 };
 
-/** @brief Writes each frame to a numbered image file. */
+/** @brief Writes each frame to a numbered image file, unless a FileStreamer feeds it from the same files. */
 class CV_EXPORTS FileWriter : public Writer {
 public:
     /** @brief Creates the folder, and checks the format.
@@ -51,6 +51,8 @@ public:
     String path(int64 index) const;
 
 private:
+    void checkSource(const Streamer& source) const override;
+
     String pattern_;
     bool compress_;
     std::vector<String> numbers_;
