@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from oclreg._types import Array
 
 LONGEST_AXIS = 2**31 - 1
+# What the images of ITK and SimpleITK, of nibabel and MONAI, and of ANTs have.
+PLACEMENT = ("GetSpacing", "affine", "spacing")
 
 
 def doubles(values: Any, what: str) -> Array:
@@ -41,6 +43,12 @@ def pixels(values: Any, copy: bool) -> tuple[Array, Array | None]:
     """The values as the library reads them, and the same again if they are still in the caller's memory."""
     if isinstance(values, Image):
         raise ArgumentError("this is an Image already; pass its `array`, and its `geometry` to keep that")
+    first = values[0] if isinstance(values, list | tuple) and values else values
+    if isinstance(first, Image) or (not isinstance(first, np.ndarray) and any(hasattr(first, n) for n in PLACEMENT)):
+        raise ArgumentError(
+            f"this {type(first).__name__} would lose its geometry; use from_simpleitk() or from_nibabel(), "
+            "or make an Image of its array with its spacing, origin and direction"
+        )
     if hasattr(values, "filled") and np.ma.is_masked(values):
         raise ArgumentError("a masked array would lose its mask; pass `filled(np.nan)`, or the mask as `fixed_mask`")
     given = np.asarray(values)
@@ -61,18 +69,31 @@ def tensor(values: Any) -> Array:
     return array.astype(np.float32) if array.dtype.str[1:] in ("u4", "i8", "u8") else array
 
 
-def image(value: Any) -> Image:
+def image(value: Any, grid: Geometry | None = None, what: str = "") -> Image:
+    """A plain array lies on `grid`, if there is one."""
+    if isinstance(value, Image):
+        return value
     if isinstance(value, np.ndarray):
-        return Image(value)
+        return _placed(value, grid, what)
     if isinstance(value, str | os.PathLike):
         return read(value)
     if hasattr(value, "GetPixelID"):
         return from_simpleitk(value)
     if hasattr(value, "dataobj"):
         return from_nibabel(value)
-    if not hasattr(value, "__array__") and not isinstance(value, list | tuple | memoryview):
+    is_array = hasattr(value, "__array__") or hasattr(value, "__array_interface__")
+    if not is_array and not isinstance(value, list | tuple | memoryview):
         raise TypeError(f"expected an image, an array or a path, not {type(value).__name__}")
-    return Image(value)
+    return _placed(value, grid, what)
+
+
+def _placed(array: Any, grid: Geometry | None, what: str) -> Image:
+    if grid is not None and grid.shape not in (np.shape(array)[-grid.dims :], np.shape(array)[-grid.dims - 1 : -1]):
+        raise ArgumentError(
+            f"{what} is a plain array of the shape {np.shape(array)}, but needs that of its image, {grid.shape}; "
+            "on another grid, pass it as an Image"
+        )
+    return Image(array, grid)
 
 
 def exported(view: Array, dtype: Any, copy: bool | None) -> Array:
@@ -100,10 +121,7 @@ def kernel_number(value: Any, dtype: str, count: int, name: str) -> bytes:
 
 
 def kernel_image(value: Any, written: bool, name: str) -> Image:
-    if isinstance(value, Image):
-        result = value
-    else:
-        result = image(value[np.newaxis] if isinstance(value, np.ndarray) and value.ndim == 1 else value)
+    result = image(value[np.newaxis] if isinstance(value, np.ndarray) and value.ndim == 1 else value)
     lender = getattr(result, "_lender", None)
     if written and not (result is value if lender is None else lender.flags.writeable):
         raise ArgumentError(

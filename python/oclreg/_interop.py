@@ -76,6 +76,10 @@ def from_nibabel(image: NibabelImage) -> Image:
             if array.shape[0] == 1 and array.shape[-1] == 2:
                 array = array[0]
 
+    # As in `read`, last axes of one value are no frames.
+    while array.ndim - channels > 3 and len(array) == 1:
+        array, steps = array[0], steps[:-1]
+
     dims = min(array.ndim - channels, 3)
     affine = header.get_best_affine() if source.affine is None else source.affine
     matrix = affine[:3] * _FLIP * _MILLIMETRES.get(length_unit or "", 1.0)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
-
 from oclreg import _core
+from oclreg.errors import ArgumentError
 
+TYPE_CHECKING = False  # As in _interop.
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
+    from typing import Any
 
     from numpy.typing import DTypeLike
 
@@ -156,4 +157,8 @@ class IterableStreamer(_core.Streamer):
     def read(self, index: int) -> ImageLike | None:
         if index == 0:
             self._iterator = iter(self._frames)
-        return next(self._iterator, None)
+        for frame in self._iterator:
+            if frame is None:  # As cv2.imread gives for a bad file. It must not pass for the end.
+                raise ArgumentError(f"IterableStreamer: frame {index} is None")
+            return frame
+        return None

@@ -76,7 +76,7 @@ std::vector<PairReport> registerBatchOf(const PairList& given, const Path& folde
     const auto isBad = [](const PairReport& report) { return report.inShard && report.status != PairStatus::Success; };
     if (const long bad = std::count_if(reports.begin(), reports.end(), isBad); bad > 0)
         nb::module_::import_("warnings")
-            .attr("warn")(format("%ld pairs did not succeed; see their status and message", bad),
+            .attr("warn")(format("%ld of the pairs did not succeed; see their status and message", bad),
                           nb::module_::import_("oclreg.errors").attr("RegistrationWarning"));
     return reports;
 }

@@ -11,8 +11,8 @@ auto readFrom(const Path& path) {
     return withoutGil([file = asPath(path)] { return read(file); });
 }
 
-nb::typed<nb::object, Image> imageFrom(const Path& path) {
-    nb::object image = nb::cast(readFrom<readImage>(path));
+ImageHandle imageFrom(const Path& path) {
+    auto image = hinted<ImageHandle>(readFrom<readImage>(path));
     image.attr("_path") = std::filesystem::absolute(asPath(path));
     return image;
 }

@@ -5,8 +5,6 @@
 namespace cv::oclreg::python {
 namespace {
 
-using ImageObject = nb::typed<nb::object, Image>;
-
 // Unless the caller says otherwise, a last axis of up to this length holds channels.
 constexpr int mostImpliedChannels = 4;
 
@@ -116,8 +114,8 @@ void construct(nb::pointer_and_handle<Image> self, const ArrayLike& array, const
     nb::setattr(self.h, "_lender", pixels.lender);
 }
 
-ImageObject withGeometry(nb::pointer_and_handle<Image> self, const Geometry& geometry) {
-    nb::object result = nb::cast(self.p->withGeometry(geometry));
+ImageHandle withGeometry(nb::pointer_and_handle<Image> self, const Geometry& geometry) {
+    auto result = hinted<ImageHandle>(self.p->withGeometry(geometry));
     result.attr("__dict__").attr("update")(self.h.attr("__dict__"));
     return result;
 }
@@ -165,6 +163,11 @@ nb::object asImageObject(nb::handle image) {
     return converter("image")(image);
 }
 
+nb::object asImageObjectOn(nb::handle image, const Geometry& grid, const char* what) {
+    const RunningCall call;
+    return nb::isinstance<Image>(image) ? nb::borrow(image) : converter("image")(image, grid, what);
+}
+
 nb::object lenderOf(nb::handle image) {
     return nb::getattr(image, "_lender", nb::none());
 }
@@ -179,6 +182,12 @@ Image asImage(nb::handle image) {
     if (!lenderOf(object).is_none())
         result.mat(Access::ReadWrite);
     return result;
+}
+
+Image ownedImage(nb::handle image) {
+    const nb::object object = asImageObject(image);
+    const auto pixels = nb::cast<Image>(object);
+    return lenderOf(object).is_none() ? pixels : withoutGil([&] { return pixels.withPixels(pixels.mat().clone()); });
 }
 
 void bindImage(nb::module_& module) {

@@ -31,7 +31,12 @@ correctMotionOf(const ImageLike& series, const std::optional<ImageLike>& referen
     const bool isIndex = reference && nb::isinstance(*reference, nb::module_::import_("numbers").attr("Integral"));
     if (isIndex)
         options.referenceFrame = nb::cast<int64>(*reference);
-    const Image frames = asImage(series), fixed = isIndex ? Image() : asImage(reference);
+    const Image frames = asImage(series);
+    Image fixed;
+    if (reference && !isIndex) {
+        const Geometry grid = withoutGil([&] { return SeriesStreamer(frames).read(0).geometry(); });
+        fixed = asImage(asImageObjectOn(*reference, grid, "reference"));
+    }
     options.progress = [](const Progress&) { checkInterrupt(); };
     const MotionResult result = onDevice(device, [&](const String& name) {
         options.device = name;

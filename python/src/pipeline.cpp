@@ -45,8 +45,14 @@ public:
 
     PipelineFrame nextFrame() {
         const Objects ends = ends_;
-        if (!next())
-            throw nb::stop_iteration();
+        try {
+            if (!next())
+                throw nb::stop_iteration();
+        } catch (nb::python_error& error) { // As in a generator, it would pass for the end of the stream.
+            if (error.matches(PyExc_StopIteration))
+                nb::raise_from(error, PyExc_RuntimeError, "an object of the pipeline raised StopIteration");
+            throw;
+        }
         return outputsOf(ends);
     }
 

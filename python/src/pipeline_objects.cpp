@@ -31,10 +31,10 @@ std::vector<String> portsOf(nb::handle object, const char* attribute) {
     return ports;
 }
 
-PortData asPortData(nb::handle value) {
+PortData asPortData(nb::handle value, Image (*convert)(nb::handle)) {
     if (nb::isinstance<Transform>(value))
         return nb::cast<Transform>(value);
-    return value.is_none() ? Image() : asImage(value);
+    return value.is_none() ? Image() : convert(value);
 }
 
 /// In a `with` block of the current OpenCL context, so that calls with no `device` run on the pipeline's.
@@ -95,12 +95,8 @@ public:
         isPipelineThread = true;
         const nb::gil_scoped_acquire held;
         const nb::object given = self_.attr("read")(index);
-        if (given.is_none())
-            return {};
-        const nb::object image = asImageObject(given);
         // A camera refills its array while this frame is still in the queue.
-        return lenderOf(image).is_none() ? asImage(image)
-                                         : asImage(nb::module_::import_("copy").attr("deepcopy")(image));
+        return given.is_none() ? Image() : ownedImage(given);
     }
 
 private:
@@ -153,7 +149,7 @@ nb::object connectPort(nb::pointer_and_handle<ProcessObject> self, const std::op
     if (source && nb::isinstance<ProcessObject>(*source))
         self.p->connect(asProcessObject(*source), input, output);
     else
-        self.p->connect(source ? asPortData(*source) : Image(), input);
+        self.p->connect(source ? asPortData(*source, asImage) : Image(), input);
     return nb::borrow(self.h);
 }
 
@@ -163,6 +159,15 @@ Image publishLike(ProcessObject& self, const ImageLike& like, const std::optiona
     Image made(model.geometry(), dtype ? asPixelType(*dtype) : model.pixelType(), model.channels(), model.frameAxes());
     scripted(self).setOutput(made, port);
     return made;
+}
+
+/// Each call gives a new Python object, but they share the record of the arrays that the kernel borrows.
+nb::typed<nb::object, Kernel> kernelOf(nb::pointer_and_handle<ProcessObject> self, const String& name) {
+    ScriptedObject& object = scripted(*self.p);
+    nb::object kernel = nb::cast(withoutGil([&] { return object.kernel(name); }));
+    const nb::object records = self.h.attr("__dict__").attr("setdefault")("_kernel_records", nb::dict());
+    kernel.attr("__dict__") = records.attr("setdefault")(nb::make_tuple(name, self.h.attr("program")), nb::dict());
+    return kernel;
 }
 
 void bindProcessObject(nb::module_& module) {
@@ -205,19 +210,14 @@ void bindProcessObject(nb::module_& module) {
         .def(
             "set_output",
             [](ProcessObject& self, const PortValue& value, const String& port) {
-                scripted(self).setOutput(asPortData(value), port);
+                scripted(self).setOutput(asPortData(value, ownedImage), port);
             },
             "value"_a, "port"_a = "",
-            "Publishes a result. Other threads may read it later, so do not write to it again.")
+            "Publishes a result. An array is copied. Other threads may read an Image later, so do not write to it "
+            "again.")
         .def("output_like", publishLike, "like"_a, nb::kw_only(), "dtype"_a = nb::none(), "port"_a = "",
              "Publishes a new image like this one, for a kernel to fill.")
-        .def(
-            "kernel",
-            [](ProcessObject& self, const String& name) {
-                ScriptedObject& object = scripted(self);
-                return withoutGil([&] { return object.kernel(name); });
-            },
-            "name"_a, "A kernel of `program`, built once for the pipeline's context.")
+        .def("kernel", kernelOf, "name"_a, "A kernel of `program`, built once for the pipeline's context.")
         .def_prop_ro(
             "device", [](ProcessObject& self) { return scripted(self).device(); },
             "The pipeline's device, in execute().");
@@ -246,6 +246,9 @@ void bindStreamers(nb::module_& module) {
             "index"_a, "A frame, or None after the last.")
         .def_prop_ro("frame_count",
                      [](const Streamer& self) { return self.count() < 0 ? std::nullopt : std::optional(self.count()); })
+        .def_prop_ro("loop", [](const Streamer& self) { return self.options().loop; })
+        .def_prop_ro("frame_rate", [](const Streamer& self) { return self.options().frameRate; })
+        .def_prop_ro("queue_size", [](const Streamer& self) { return self.options().queueSize; })
         .def_prop_ro("frame_index", &Streamer::index, "Of the frame on the output, or -1 before the first.");
 
     nb::class_<FileStreamer, Streamer>(module, "FileStreamer", nb::is_final(),

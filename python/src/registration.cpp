@@ -29,7 +29,10 @@ std::function<bool(const Progress&)> reporterTo(const std::optional<ProgressList
         if (!listener)
             return true;
         const nb::gil_scoped_acquire held;
-        return !(*listener)(progress.stage, progress.fraction).is(nb::bool_(false));
+        const nb::object answer = (*listener)(progress.stage, progress.fraction);
+        // NumPy's comparisons give a bool of its own. A 0, as from write(""), is no request to stop.
+        const bool isBool = nb::cast<String>(answer.type().attr("__name__")).rfind("bool", 0) == 0;
+        return !isBool || static_cast<bool>(nb::bool_(answer));
     };
 }
 
@@ -39,19 +42,22 @@ Result registerOf(const ImageLike& fixed, const ImageLike& moving, TransformKind
                   const std::optional<ArrayLike>& fixedPoints, const std::optional<ArrayLike>& movingPoints,
                   std::optional<size_t> memory, const std::optional<ProgressListener>& progress, const Device& device) {
     Result result;
-    const auto input = [&](nb::handle given) {
-        const nb::object image = asImageObject(given);
+    const auto input = [&](const nb::object& image) {
         result.inputs.emplace_back(pathOf(image));
         return asImage(image);
     };
-    const Image target = input(fixed), source = input(moving);
+    result.fixedObject = nb::borrow<ImageHandle>(asImageObject(fixed));
+    result.movingObject = nb::borrow<ImageHandle>(asImageObject(moving));
+    const Image target = input(result.fixedObject), source = input(result.movingObject);
     RegistrationOptions options;
     options.transform = transform;
     options.metric = metric;
     options.preset = preset;
     options.smoothness = smoothness;
-    options.fixedMask = fixedMask ? input(*fixedMask) : Image();
-    options.movingMask = movingMask ? input(*movingMask) : Image();
+    if (fixedMask)
+        options.fixedMask = input(asImageObjectOn(*fixedMask, target.geometry(), "fixed_mask"));
+    if (movingMask)
+        options.movingMask = input(asImageObjectOn(*movingMask, source.geometry(), "moving_mask"));
     options.initial = initial.value_or(Transform());
     if (fixedPoints)
         options.fixedLandmarks = asPoints(*fixedPoints, target.geometry().dims, "fixed_points").values;
@@ -70,6 +76,14 @@ Result registerOf(const ImageLike& fixed, const ImageLike& moving, TransformKind
     return result;
 }
 
+/// With the present values of the arrays that its images borrow.
+RegistrationResult withImages(const Result& self) {
+    RegistrationResult result = static_cast<const RegistrationResult&>(self);
+    result.fixed = asImage(nb::handle(self.fixedObject));
+    result.moving = asImage(nb::handle(self.movingObject));
+    return result;
+}
+
 void save(const Result& self, const Path& folder, const std::optional<Path>& field, std::optional<size_t> memory,
           const Device& device) {
     SaveOptions options;
@@ -81,26 +95,29 @@ void save(const Result& self, const Path& folder, const std::optional<Path>& fie
     }
     options.fieldPath = asPath(field);
     options.memoryBudget = memory.value_or(0);
-    onDevice(device, [&, where = asPath(folder)](const String& name) {
+    onDevice(device, [&, where = asPath(folder), result = withImages(self)](const String& name) {
         options.device = name;
-        saveResult(self, where, options);
+        saveResult(result, where, options);
     });
 }
 
 Image warp(const Result& self, const std::optional<ImageLike>& image, Interpolation interpolation, double outside,
            const Device& device) {
-    const Image source = image ? asImage(image) : self.moving;
+    const RegistrationResult result = withImages(self);
+    const Image source =
+        image ? asImage(asImageObjectOn(*image, result.moving.geometry(), "the image")) : result.moving;
     ResampleOptions options;
     options.interpolation = interpolation;
     options.outsideValue = outside;
     return onDevice(device, [&](const String& name) {
         options.device = name;
-        return resample(source, self.transform, self.fixed.geometry(), options);
+        return resample(source, result.transform, result.fixed.geometry(), options);
     });
 }
 
 Image overlayOf(const Result& self) {
-    return withoutGil([&] { return Image(drawOverlay(self.fixed, self.moving, self.transform)); });
+    return withoutGil(
+        [result = withImages(self)] { return Image(drawOverlay(result.fixed, result.moving, result.transform)); });
 }
 
 void bindStageReport(nb::module_& module) {
@@ -124,8 +141,8 @@ void bindStageReport(nb::module_& module) {
 void bindResult(nb::module_& module) {
     nb::class_<Result> type(module, "Result", "The mapping that register() found, and how it got there.");
     type.def_ro("transform", &Result::transform, "From fixed to moving points.")
-        .def_ro("fixed", &Result::fixed)
-        .def_ro("moving", &Result::moving)
+        .def_ro("fixed", &Result::fixedObject)
+        .def_ro("moving", &Result::movingObject)
         .def_ro("verdict", &Result::verdict, "Whether the result can be trusted.")
         .def_ro("reason", &Result::reason, "The grounds for the verdict.")
         .def_ro("device", &Result::device, "The device that did the work.")
@@ -145,9 +162,9 @@ void bindResult(nb::module_& module) {
             return format("<oclreg.Result %s on %s in %.2f s. %s>", nameOf(self.verdict).c_str(), self.device.c_str(),
                           self.seconds, self.reason.c_str());
         });
-    pickleMembers(type, &Result::transform, &Result::fixed, &Result::moving, &Result::verdict, &Result::reason,
-                  &Result::device, &Result::stages, &Result::skippedLevels, &Result::minJacobian, &Result::maxJacobian,
-                  &Result::foldedVoxels, &Result::seconds, &Result::inputs);
+    pickleMembers(type, &Result::transform, &Result::fixedObject, &Result::movingObject, &Result::verdict,
+                  &Result::reason, &Result::device, &Result::stages, &Result::skippedLevels, &Result::minJacobian,
+                  &Result::maxJacobian, &Result::foldedVoxels, &Result::seconds, &Result::inputs);
 }
 
 } // namespace

@@ -55,13 +55,6 @@ Transform homographyOf(const ArrayLike& matrix) {
     return Transform::homography(given);
 }
 
-/// A transform never changes, so it cannot borrow an array.
-Image ownedImage(nb::handle image) {
-    const nb::object object = asImageObject(image);
-    const auto pixels = nb::cast<Image>(object);
-    return lenderOf(object).is_none() ? pixels : withoutGil([&] { return pixels.withPixels(pixels.mat().clone()); });
-}
-
 Transform fitOf(const ArrayLike& fixed, const ArrayLike& moving, LandmarkModel model, double stiffness) {
     const Points from = asPoints(fixed, 0, "the fixed landmarks"),
                  to = asPoints(moving, from.dims, "the moving landmarks");

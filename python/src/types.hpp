@@ -31,6 +31,7 @@ OCLREG_HINTED_OBJECT(DType, "numpy.dtype[typing.Any]");
 OCLREG_HINTED_OBJECT(DTypeLike, "numpy.typing.DTypeLike");
 OCLREG_HINTED_OBJECT(Device, "oclreg._types.Device");
 OCLREG_HINTED_OBJECT(GridLike, "oclreg._types.GridLike");
+OCLREG_HINTED_OBJECT(ImageHandle, "Image");
 OCLREG_HINTED_OBJECT(ImageLike, "oclreg._types.ImageLike");
 OCLREG_HINTED_OBJECT(Integers, "oclreg._types.Integers");
 OCLREG_HINTED_OBJECT(Numbers, "oclreg._types.Numbers");

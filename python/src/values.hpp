@@ -79,11 +79,15 @@ PixelType asPixelType(nb::handle dtype);
 
 /// An Image, an array, a SimpleITK or nibabel image, or a path, as a Python Image.
 nb::object asImageObject(nb::handle image);
+/// The same, but a plain array has no geometry of its own, so it must have the size of `grid` and lies on that.
+nb::object asImageObjectOn(nb::handle image, const Geometry& grid, const char* what);
 /// Its pixels. If they are a NumPy array's, which may have changed, their copies on devices are dropped.
 Image asImage(nb::handle image);
 inline Image asImage(const std::optional<ImageLike>& image) {
     return image ? asImage(nb::handle(*image)) : Image();
 }
+/// For pixels that must not change later: it copies those of a NumPy array.
+Image ownedImage(nb::handle image);
 inline std::optional<Image> unlessEmpty(const Image& image) {
     return image.empty() ? std::nullopt : std::optional(image);
 }
@@ -100,6 +104,8 @@ Geometry makeGeometry(const std::vector<int>& size, const std::optional<Numbers>
 
 /// A registration's result, with the files that saving it must not overwrite.
 struct Result : RegistrationResult {
+    /// Only these know whether they borrow an array, so they stand in for `fixed` and `moving`.
+    ImageHandle fixedObject, movingObject;
     /// None, or those of the fixed and the moving image and then any others. An image may have no file.
     std::vector<std::optional<std::filesystem::path>> inputs;
 };

@@ -70,3 +70,17 @@ def test_a_sheared_affine_keeps_each_voxel_in_its_place():
     assert np.shares_memory(image.array, data)
     np.testing.assert_allclose(image.geometry.index_to_world, np.diag([-1, -1, 1, 1]) @ affine, atol=1e-6)
     np.testing.assert_allclose(oclreg.to_nibabel(image).affine, affine, atol=1e-6)
+
+
+def test_a_last_axis_of_one_is_no_frame():
+    nibabel.save(nibabel.Nifti1Image(noise((5, 6, 7, 1)), np.eye(4)), "image.nii")
+    assert_same_image(oclreg.from_nibabel(nibabel.load("image.nii")), oclreg.read("image.nii"))
+
+
+def test_no_geometry_is_dropped_silently():
+    with pytest.raises(oclreg.ArgumentError, match="lose its geometry"):
+        oclreg.Image(KINDS["plane"]())
+    with pytest.raises(oclreg.ArgumentError, match="lose its geometry"):
+        oclreg.correct_motion([oclreg.Image(noise((5, 6)), spacing=2)] * 3)
+    with pytest.raises(oclreg.ArgumentError, match="lose its geometry"):
+        oclreg.gaussian(pytest.importorskip("itk").image_from_array(noise((5, 6))), 1)

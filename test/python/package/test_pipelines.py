@@ -101,6 +101,53 @@ def test_an_inline_program_keeps_frames_on_the_device():
         oclreg.Pipeline(scale).update()
 
 
+@needs_opencl
+def test_an_array_that_a_kernel_writes_comes_back():
+    class Probe(oclreg.ProcessObject):
+        program = "kernel void first(global const uchar* a, global int* out) { *out = a[0]; }"
+        found = np.zeros(1, np.int32)
+
+        def execute(self):
+            self.kernel("first").set(a=self.input(), out=self.found)
+            self.kernel("first").run(1)
+
+    assert [int(Probe.found[0]) for _ in oclreg.Pipeline(Probe().connect(Counter(4)))] == [0, 1, 2, 3]
+
+
+def test_an_object_may_refill_the_array_that_it_has_published():
+    class Total(oclreg.ProcessObject):
+        total = np.zeros((6, 8), np.uint8)
+
+        def execute(self):
+            self.total += self.input().array
+            self.set_output(self.total)
+
+    assert [frame.array.max() for frame in list(oclreg.Pipeline(Total().connect(Counter(4))))] == [0, 1, 3, 6]
+
+
+def test_nothing_passes_for_the_end_of_a_stream():
+    class Exhausted(oclreg.ProcessObject):
+        def execute(self):
+            next(iter([]))
+
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        list(oclreg.Pipeline(Exhausted().connect(Counter(4))))
+    with pytest.raises(oclreg.ArgumentError, match="frame 1 is None"):
+        oclreg.Pipeline(oclreg.IterableStreamer([np.ones((6, 8)), None, np.ones((6, 8))])).run()
+    with pytest.raises(AttributeError):
+        Counter(4).loop = True
+
+
+def test_a_writer_never_replaces_the_files_that_feed_it():
+    for number in (1, 2, 3):
+        oclreg.write(f"frame_{number}.png", np.full((6, 8), number, np.uint8))
+    add = Add().connect(oclreg.FileStreamer("frame_#.png"))
+    with pytest.raises(oclreg.FileError, match="overwrite inputs"):
+        oclreg.Pipeline(oclreg.FileWriter(os.path.abspath("frame_#.png")).connect(add)).run()
+    assert [oclreg.read(name).array.max() for name in sorted(os.listdir())] == [1, 2, 3]
+    assert oclreg.Pipeline(oclreg.FileWriter("out/frame_#.png").connect(add)).run() == 3
+
+
 def test_errors_keep_their_type_and_the_stream_goes_on():
     class Picky(oclreg.ProcessObject):
         def execute(self):
@@ -241,6 +288,14 @@ def test_motion_of_an_array():
     np.testing.assert_allclose(tracked.translation, (-2, 2), atol=0.02)
 
 
+def test_a_plain_reference_and_mask_lie_on_the_frames():
+    scene = texture((80, 80))
+    frames = np.stack([np.roll(scene, shift, axis=1) for shift in range(3)])
+    series = oclreg.Image(frames, spacing=(3, 3), origin=(-400, 200))
+    _, motions = oclreg.correct_motion(series, frames[0], mask=np.pad(np.ones((60, 60), bool), 10))
+    np.testing.assert_allclose([motion.translation for motion in motions], [(0, 0), (3, 0), (6, 0)], atol=0.1)
+
+
 def test_a_batch_stops_at_an_exception_and_resumes():
     oclreg.write("a.mha", texture((48, 56)))
     pairs = [{"name": f"p{k}", "fixed": "a.mha", "moving": "a.mha"} for k in range(8)] + [("a.mha", "gone.mha")]
@@ -250,7 +305,7 @@ def test_a_batch_stops_at_an_exception_and_resumes():
 
     with pytest.raises(LookupError):
         oclreg.register_batch(pairs, "out", "translation", devices="cpu", on_pair=stop)
-    with pytest.warns(oclreg.RegistrationWarning, match="1 pairs"):
+    with pytest.warns(oclreg.RegistrationWarning, match="1 of the pairs"):
         reports = oclreg.register_batch(pairs, "out", "translation", devices=["cpu"])
     assert [report.status for report in reports] == ["success"] * 8 + ["error"]
     assert 1 <= sum(report.resumed for report in reports) < 8

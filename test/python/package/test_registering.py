@@ -62,6 +62,30 @@ def test_options():
     assert miss(result.transform, truth, fixed) < 0.1
 
 
+def test_plain_masks_and_labels_lie_on_their_image():
+    fixed, moving, _ = pair()
+    left = np.broadcast_to(np.arange(72) < 50, fixed.shape)
+    plain = oclreg.register(fixed, moving, "rigid", fixed_mask=left, moving_mask=left)
+    placed = oclreg.Image(left, fixed.geometry)
+    explicit = oclreg.register(fixed, moving, "rigid", fixed_mask=placed, moving_mask=placed)
+    np.testing.assert_array_equal(plain.transform.matrix, explicit.transform.matrix)
+    assert_same_image(plain.warp(moving.array), plain.warp())
+    with pytest.raises(oclreg.ArgumentError, match=r"fixed_mask is a plain array of the shape \(72, 64\)"):
+        oclreg.register(fixed, moving, fixed_mask=left.T)
+
+
+@needs_opencl
+def test_a_result_treats_a_borrowed_array_as_its_image_does():
+    fixed, moving, _ = pair()
+    array = np.array(moving)
+    result = oclreg.register(fixed, oclreg.Image(array, moving.geometry), "translation")
+    assert result.warp(device="opencl").array.any()
+    array[:] = 0
+    assert not result.warp(device="opencl").array.any()
+    array[:] = 1
+    assert oclreg.resample(result.moving, device="opencl").array.all()
+
+
 @needs_opencl
 def test_the_result_names_the_context_it_ran_in():
     fixed, moving, truth = pair()
@@ -77,6 +101,8 @@ def test_progress_can_watch_cancel_and_fail():
     assert oclreg.register(fixed, moving, progress=lambda _, done: fractions.append(done)).verdict == "success"
     assert fractions == sorted(fractions) and fractions[-1] > 0.9
     assert oclreg.register(fixed, moving, progress=lambda _, done: done < 0.5).verdict == "cancelled"
+    assert oclreg.register(fixed, moving, progress=lambda *_: np.False_).verdict == "cancelled"
+    assert oclreg.register(fixed, moving, "rigid", progress=lambda *_: 0).verdict == "success"
     with pytest.raises(ZeroDivisionError):
         oclreg.register(fixed, moving, progress=lambda *_: 1 / 0)
 
