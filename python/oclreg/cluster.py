@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import dask.array
 import distributed
 import numpy as np
+import zarr
 from dask.base import is_dask_collection
 from dask.delayed import delayed
 
+from oclreg import _convert
 from oclreg._core import Geometry, Image, Transform, register, resample, resample_box
-from oclreg.errors import ArgumentError, Error
+from oclreg.errors import ArgumentError, Error, FileError
 
 if TYPE_CHECKING:
     from oclreg import _types
@@ -45,7 +47,11 @@ class Outcome:
 
 def _register_pair(pair: tuple[Any, Any], folder: Path, device: WorkerDevice, options: dict[str, Any]) -> Outcome:
     name = _device_here(device)
-    result = register(*pair, device=name, **options)
+    try:
+        fixed, moving = map(_convert.image, pair)
+    except Exception as error:  # The readers of other packages have errors of their own.
+        return Outcome(folder, "error", str(error))
+    result = register(fixed, moving, device=name, **options)
     result.save(folder, memory=options.get("memory"), device=name)
     return Outcome(folder, result.verdict, result.reason, result.device, result.seconds)
 
@@ -68,9 +74,13 @@ def register_cohort(
     Pass paths, so that the workers read the files. `options` are those of `oclreg.register`. Each worker keeps one
     context for all its pairs. A bad pair, or one that keeps killing its workers, does not stop the others.
     """
-    for name in pairs:
-        if name in ("", ".", "..") or os.sep in name:
+    if not isinstance(pairs, Mapping):
+        raise ArgumentError("pairs must be a dict from each pair's name to (fixed, moving)")
+    for name, pair in pairs.items():
+        if not isinstance(name, str) or name in ("", ".", "..") or os.sep in name:
             raise ArgumentError(f"the pair {name!r} needs a name that a folder can have")
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise ArgumentError(f"the pair {name!r} must be (fixed, moving)")
     options = {key: _portable(value) if key.endswith("_mask") else value for key, value in options.items()}
     folders = {name: Path(folder, name).absolute() for name in pairs}
     # Delayed, a mask or a transform that all pairs share is sent only once.
@@ -93,6 +103,28 @@ def register_cohort(
         return {name: outcome(name) for name in pairs}
     finally:
         client.cancel(list(futures.values()))
+
+
+@dataclass(frozen=True)
+class _LocalZarr:
+    """Zarr reads a missing chunk as zeros, so a worker that does not see the array must fail to open it."""
+
+    folder: Path
+    shape: tuple[int, ...]
+    dtype: Any
+
+    def __getitem__(self, ranges: Any) -> Any:
+        try:
+            array = zarr.open_array(str(self.folder), mode="r")
+        except FileNotFoundError:
+            raise FileError(f"{self.folder}: this worker does not see the array") from None
+        return array[ranges]
+
+
+def _portable_array(source: Any) -> Any:
+    """A worker may have another working directory."""
+    root = getattr(source.store, "root", None) if isinstance(source, zarr.Array) else None
+    return _LocalZarr(root.absolute() / source.path, source.shape, source.dtype) if isinstance(root, Path) else source
 
 
 @dataclass(frozen=True)
@@ -148,7 +180,10 @@ def warp(
     if is_dask_collection(source) or not hasattr(source, "shape"):
         raise ArgumentError(f"the source must be a stored array, as from zarr.open(), not a {type(source).__name__}")
     shape = tuple(source.shape)
-    geometry = geometry or Geometry(shape[::-1][: transform.dims or 3])
+    if geometry is None:
+        # A corner of the source is enough for Image to tell which axes are which.
+        corner = Image(np.zeros([min(length, 5) for length in shape], np.uint8), dims=transform.dims or None)
+        geometry = Geometry(shape[len(corner.frame_size) :][: corner.geometry.dims][::-1])
     grid = grid or geometry
     dims = geometry.dims
     has_channels = shape[-dims:] != geometry.shape
@@ -161,7 +196,7 @@ def warp(
 
     sides = np.broadcast_to(round(_BLOCK_VOXELS ** (1 / dims)) if chunks is None else chunks, dims).tolist()
     blocks = dask.array.core.normalize_chunks((*[1] * len(frames), *sides, *channels), frames + grid.shape + channels)
-    job = _Warp(source, geometry, has_channels, transform, grid, device, {"memory": memory, **options})
+    job = _Warp(_portable_array(source), geometry, has_channels, transform, grid, device, {"memory": memory, **options})
     result: dask.array.Array = dask.array.map_blocks(
         _warp_block,
         delayed(job, traverse=False),

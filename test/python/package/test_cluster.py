@@ -109,6 +109,25 @@ def test_frames_channels_and_a_coarse_grid_within_the_memory(device):
     assert max(source.reads) * 2 < 100_000
 
 
+@pytest.mark.parametrize("shape", [(30, 40, 3), (30, 40, 1), (2, 30, 40, 4)])
+def test_a_short_last_axis_holds_channels(shape):
+    array, shift = noise(shape), Transform.translation((1.5, -2))
+    blocks = cluster.warp(array, shift, chunks=16).compute(scheduler="synchronous")
+    np.testing.assert_array_equal(blocks, oclreg.resample(oclreg.Image(array, dims=2), shift).array.reshape(shape))
+
+
+def test_workers_find_a_relative_source_or_say_so(client):
+    """The workers were started in another folder."""
+    array = noise((20, 30, 40))
+    zarr.save_group("source.zarr", level=array)
+    warped = cluster.warp(zarr.open("source.zarr")["level"], Transform(), chunks=16)
+    np.testing.assert_array_equal(client.compute(warped).result(PATIENCE), array)
+    warped = cluster.warp(zarr.open("source.zarr")["level"], Transform())
+    os.rename("source.zarr", "unseen.zarr")
+    with pytest.raises(oclreg.FileError, match="does not see"):
+        client.compute(warped).result(PATIENCE)
+
+
 def test_bad_arguments_are_refused_before_any_work():
     with pytest.raises(oclreg.ArgumentError, match="its geometry has"):
         cluster.warp(noise((5, 6)), Transform(), oclreg.Geometry((5, 6)))
@@ -116,6 +135,8 @@ def test_bad_arguments_are_refused_before_any_work():
         cluster.warp(noise((5, 6)), Transform(), interpolation="cubic")
     with pytest.raises(oclreg.ArgumentError, match="a name that a folder can have"):
         cluster.register_cohort(None, {"../a": ("a.nii", "b.nii")}, "out")
+    with pytest.raises(oclreg.ArgumentError, match="must be a dict"):
+        cluster.register_cohort(None, [("a.nii", "b.nii")], "out")
 
 
 def test_a_cohort_equals_single_runs_though_a_worker_dies(client):
@@ -124,6 +145,7 @@ def test_a_cohort_equals_single_runs_though_a_worker_dies(client):
         pairs[f"case {seed}"] = f"{seed}-fixed.nii", f"{seed}-moving.nii"
         for path, image in zip(pairs[f"case {seed}"], pair(seed=seed), strict=False):
             oclreg.write(path, image)
+    pairs["blank cell"] = "0-fixed.nii", None
     pairs["in memory"] = pair(seed=9)[:2]
     outcomes = with_a_worker_killed(
         client,
@@ -133,6 +155,7 @@ def test_a_cohort_equals_single_runs_though_a_worker_dies(client):
     assert list(outcomes) == list(pairs)
     failed = outcomes.pop("missing")
     assert failed.verdict == "error" and "nothing.nii" in failed.reason
+    assert outcomes.pop("blank cell").verdict == "error"
     for name, outcome in outcomes.items():
         assert outcome.verdict == "success"
         oclreg.register(*pairs[name], smoothness=2, device="cpu").save("single")
