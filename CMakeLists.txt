@@ -16,7 +16,7 @@ if(COMMAND ocv_define_module)
   oclreg_configure_in_tree_test(opencv_test_oclreg "${OCLREG_ROOT}/test" "${OCLREG_OPENCL_HEADERS}")
   oclreg_configure_in_tree_test(opencv_perf_oclreg "${OCLREG_ROOT}/perf")
   oclreg_wrap_headers(oclreg/devices.hpp oclreg/memory.hpp oclreg/geometry.hpp oclreg/image.hpp oclreg/filter.hpp
-    oclreg/sampler.hpp oclreg/transform.hpp oclreg/resample.hpp oclreg/registration.hpp)
+    oclreg/sampler.hpp oclreg/transform.hpp oclreg/resample.hpp oclreg/metric.hpp oclreg/registration.hpp)
   return()
 endif()
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "metric/mind.hpp"
-#include "opencv2/oclreg/registration.hpp"
+#include "opencv2/oclreg/metric.hpp"
 
 namespace cv::oclreg::detail {
 

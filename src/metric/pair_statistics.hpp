@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compute/engine.hpp"
-#include "opencv2/oclreg/registration.hpp"
+#include "opencv2/oclreg/metric.hpp"
 
 namespace cv::oclreg::detail {
 

@@ -4,6 +4,7 @@
 #include "metric/pair_statistics.hpp"
 #include "metric/pose_patches.cl.hpp"
 #include "metric/pose_points.cl.hpp"
+#include "transform/homogeneous.hpp"
 #include "transform/linear_map.hpp"
 
 namespace cv::oclreg::detail {
@@ -23,8 +24,8 @@ public:
           list_(gridOfList(static_cast<int>(points.size()))), fromFixed_(level.fixed.geometry.indexToWorld()),
           toMoving_(level.moving.geometry.worldToIndex()),
           toDescribed_(level.fixed.geometry.worldToIndex() * near.inv()) {
-        uploadPoints(level.fixed.geometry, points);
         const int dims = moving_.dims();
+        points_ = engine.upload(coordinatePlanes(level.fixed.geometry.worldToIndex(), points, dims));
         patch_.side = metric != Metric::LocalCorrelation ? 1 : dims == 2 ? PATCH_SIDE_2D : PATCH_SIDE_3D;
         int perPatch = 1;
         for (int axis = 0; axis < dims; ++axis) {
@@ -68,17 +69,6 @@ public:
     }
 
 private:
-    void uploadPoints(const Geometry& fixed, const std::vector<Vec3d>& points) {
-        const Matx44d toIndex = fixed.worldToIndex();
-        std::vector<float> planes(points.size() * fixed.dims);
-        for (size_t k = 0; k < points.size(); ++k) {
-            const Vec4d index = toIndex * Vec4d(points[k][0], points[k][1], points[k][2], 1);
-            for (int axis = 0; axis < fixed.dims; ++axis)
-                planes[axis * points.size() + k] = static_cast<float>(index[axis]);
-        }
-        points_ = engine_.upload(planes);
-    }
-
     AnchoredPose inIndices(const Pose& pose) const {
         return {toLinearMap(toMoving_ * pose.matrix * fromFixed_), toLinearMap(toMoving_ * pose.anchor * fromFixed_)};
     }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "metric/scan.hpp"
-#include "opencv2/oclreg/registration.hpp"
+#include "opencv2/oclreg/metric.hpp"
+
+#include <functional>
 
 namespace cv::oclreg::detail {
 

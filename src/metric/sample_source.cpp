@@ -1,6 +1,7 @@
+#include "metric/sample_source.hpp"
+
 #include "metric/sampled_initial.cl.hpp"
 #include "metric/sampled_points.cl.hpp"
-#include "metric/sampled_term.hpp"
 
 namespace cv::oclreg::detail {
 namespace {
@@ -18,14 +19,14 @@ Buffer bindPoints(const Engine& engine, const std::vector<Vec3d>& points, const 
 }
 
 Matx44d toCentred(const SampledScene& scene) {
-    return Transform::translation(3, -scene.centre).matrix();
+    return shiftBy(-scene.centre);
 }
 
 } // namespace
 
 SampleSource::SampleSource(const SampledScene& scene, const CostTerm& term, SampledImage& fixed)
     : scene_(scene), term_(term), geometry_(fixed.geometry()),
-      initial_(scene.engine, ChainPlan(scene.options.initial, geometry_.indexToWorld(), toCentred(scene), false)),
+      initial_(scene.engine, ChainPlan(scene.settings.initial, geometry_.indexToWorld(), toCentred(scene), false)),
       box_(fixed.mask().boundsOn(geometry_)),
       maskPlace_(placementOf(fixed.mask().bytes().geometry(), geometry_.indexToWorld())) {
     using Kind = PointSampling::Kind;
@@ -34,9 +35,9 @@ SampleSource::SampleSource(const SampledScene& scene, const CostTerm& term, Samp
     drawing_.count = sampling.count;
     drawing_.random = sampling.kind != Kind::Lattice && term.kind != CostTerm::Kind::LandmarkDistance ? 1 : 0;
     if (term.kind == CostTerm::Kind::LandmarkDistance) {
-        drawing_.listed = static_cast<int>(scene.options.fixedLandmarks.size());
-        list_ = bindPoints(engine, scene.options.fixedLandmarks, geometry_.worldToIndex());
-        targets_ = bindPoints(engine, scene.options.movingLandmarks, toCentred(scene));
+        drawing_.listed = static_cast<int>(scene.settings.fixedLandmarks.size());
+        list_ = bindPoints(engine, scene.settings.fixedLandmarks, geometry_.worldToIndex());
+        targets_ = bindPoints(engine, scene.settings.movingLandmarks, toCentred(scene));
     } else if (sampling.kind == Kind::RandomPoints) {
         order_ = sampling.order;
         mask_ = engine.input(fixed.mask().bytes());
@@ -52,11 +53,10 @@ SampleSource::SampleSource(const SampledScene& scene, const CostTerm& term, Samp
         drawing_.count = drawing_.listed;
     if (comparesImages(term))
         values_ = fixed.coefficients(order_);
-    if (term.kind != CostTerm::Kind::BendingEnergy || !followsCurvedInitial(scene.options))
+    if (term.kind != CostTerm::Kind::BendingEnergy || !followsCurvedInitial(scene.settings))
         return;
     const int dims = geometry_.dims;
-    centredInitial_.emplace(engine,
-                            ChainPlan(scene.options.initial, invertAffine(toCentred(scene)), toCentred(scene), false));
+    centredInitial_.emplace(engine, ChainPlan(scene.settings.initial, shiftBy(scene.centre), toCentred(scene), false));
     const double* spacing = fixed.original().spacing.val;
     differenceStep_ = static_cast<float>(0.1 * *std::min_element(spacing, spacing + dims));
     derivatives_ = engine.allocate(static_cast<size_t>(grid().size[0]) * grid().batch * dims * dims * (dims + 3) / 2);
@@ -79,7 +79,7 @@ void SampleSource::draw(const Buffer& samples, int number) {
     drawn_ = number;
     // RNG's first numbers follow its seed closely, so the seed is spread over all the bits.
     RNG random(
-        (static_cast<uint64>(scene_.options.seed) << 32U | static_cast<unsigned>(number)) * 0x9e3779b97f4a7c15ULL + 1);
+        (static_cast<uint64>(scene_.settings.seed) << 32U | static_cast<unsigned>(number)) * 0x9e3779b97f4a7c15ULL + 1);
     drawing_.seed = static_cast<int>(random.next());
     const PointSampling& sampling = term_.sampling;
     const bool atVoxels = sampling.kind == PointSampling::Kind::RandomVoxels && list_.empty();
@@ -93,7 +93,7 @@ void SampleSource::draw(const Buffer& samples, int number) {
     initial_.run(Schedule::Map, {programs::sampled_points, "drawSamples", geometry_.dims}, grid(), samples, drawing_,
                  atVoxels ? 1 : 0, list_, targets_, values_, Placement{{}, gridOf(geometry_), order_}, mask_,
                  maskPlace_, toLinearMap(toCentred(scene_) * geometry_.indexToWorld()),
-                 scene_.options.addToInitial ? 1 : 0, withTargets() ? 1 : 0);
+                 scene_.settings.addToInitial ? 1 : 0, withTargets() ? 1 : 0);
     if (centredInitial_)
         centredInitial_->run(Schedule::Map, {programs::sampled_initial, "differentiateSamples", geometry_.dims}, grid(),
                              samples, differenceStep_, derivatives_);

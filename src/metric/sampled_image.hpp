@@ -3,7 +3,7 @@
 
 #include "compute/engine.hpp"
 #include "metric/point_mask.hpp"
-#include "opencv2/oclreg/parametric.hpp"
+#include "opencv2/oclreg/cost.hpp"
 #include "transform/linear_map.hpp"
 
 #include <map>

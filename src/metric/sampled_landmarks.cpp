@@ -6,8 +6,8 @@ namespace cv::oclreg::detail {
 
 SampledLandmarks::SampledLandmarks(const Engine& engine, const KernelSpline& spline, const Mat1d& response)
     : engine_(engine), dims_(spline.cloud.points.cols), count_(spline.cloud.points.rows), terms_(count_ + dims_ + 1),
-      row_(placementOf(spline.row(), Transform::translation(3, spline.cloud.center).matrix())),
-      shape_{spline.cubic ? 1 : 0, static_cast<float>(spline.coupling)},
+      row_(placementOf(spline.row(), shiftBy(spline.cloud.center))), shape_{spline.cubic ? 1 : 0,
+                                                                            static_cast<float>(spline.coupling)},
       landmarks_(engine.input(Image(Mat1f(spline.cloud.points)))),
       toCoefficients_(engine.input(Image(Mat1f(Mat(response.t()))))),
       toParameters_(engine.input(Image(Mat1f(response)))) {}

@@ -20,11 +20,6 @@ Binning binningOf(const ParzenWindow& window, const Vec2d& range) {
     return {values[0], values[1], values[2], values[3], values[4], window.bins, window.order};
 }
 
-Matx44d linearPart(Matx44d matrix) {
-    matrix(0, 3) = matrix(1, 3) = matrix(2, 3) = 0;
-    return matrix;
-}
-
 Grid binsOf(const Comparison& how) {
     return {{how.moving.bins, how.fixed.bins, 1}, 1};
 }
@@ -33,26 +28,28 @@ size_t paddedBins(const Comparison& how) {
     return static_cast<size_t>(how.fixed.bins) * how.moving.bins + 4;
 }
 
-int nodeOrderOf(const ParametricOptions& options) {
-    return options.model == MotionModel::BSpline ? options.splineOrder : 0;
+int nodeOrderOf(const SampledSettings& settings) {
+    return settings.model == MotionModel::BSpline ? settings.splineOrder : 0;
 }
 
 /// The derivatives of each component by which a term pulls on the nodes.
-int bendPlanesOf(const CostTerm& term, const ParametricOptions& options, int dims) {
-    return term.kind == CostTerm::Kind::BendingEnergy ? dims * (dims + (followsCurvedInitial(options) ? 3 : 1)) / 2 : 0;
+int bendPlanesOf(const CostTerm& term, const SampledSettings& settings, int dims) {
+    return term.kind == CostTerm::Kind::BendingEnergy ? dims * (dims + (followsCurvedInitial(settings) ? 3 : 1)) / 2
+                                                      : 0;
 }
 
 } // namespace
 
-std::vector<std::future<void>> compileTermsAhead(const Engine& engine, const ParametricOptions& options, int dims) {
+std::vector<std::future<void>> compileTermsAhead(const Engine& engine, const SampledSettings& settings,
+                                                 const std::vector<CostTerm>& terms, int dims) {
     std::vector<std::future<void>> builds;
     for (const Program* program : {&programs::sampled_points, &programs::sampled_pairs, &programs::sampled_gradient})
         builds.push_back(engine.compileAhead(*program, dims));
-    const Variant order{"order", nodeOrderOf(options)}, curved{"curved", followsCurvedInitial(options) ? 1 : 0};
+    const Variant order{"order", nodeOrderOf(settings)}, curved{"curved", followsCurvedInitial(settings) ? 1 : 0};
     if (order.value == 0)
         return builds;
-    for (const CostTerm& term : options.levels[0].terms) {
-        const Variant derivatives{"derivatives", bendPlanesOf(term, options, dims)};
+    for (const CostTerm& term : terms) {
+        const Variant derivatives{"derivatives", bendPlanesOf(term, settings, dims)};
         builds.push_back(engine.compileAhead(programs::sampled_nodes, dims, {order, derivatives}));
         if (derivatives.value > 0)
             builds.push_back(engine.compileAhead(programs::sampled_bending, dims, {order, curved}));
@@ -64,9 +61,9 @@ SampledTerm::SampledTerm(const SampledScene& scene, const CostTerm& term, Sample
     : scene_(scene), term_(term), source_(scene, term, fixed), grid_(source_.grid()), dims_(fixed.original().dims),
       entries_(grid_.size[0] * grid_.batch), parts_(scene.engine.parts(grid_)) {
     const Engine& engine = scene.engine;
-    const ParametricOptions& options = scene.options;
-    const Matx44d toWorld = Transform::translation(3, scene.centre).matrix();
-    motion_ = {static_cast<int>(options.model), placementOf(scene.nodes, toWorld, options.splineOrder)};
+    const SampledSettings& settings = scene.settings;
+    const Matx44d toWorld = shiftBy(scene.centre);
+    motion_ = {static_cast<int>(settings.model), placementOf(scene.nodes, toWorld, settings.splineOrder)};
     mask_ = engine.input(moving.mask().bytes());
     maskPlace_ = placementOf(moving.mask().bytes().geometry(), toWorld);
     samples_ = engine.allocate(static_cast<size_t>(entries_) * source_.planes());
@@ -81,11 +78,11 @@ SampledTerm::SampledTerm(const SampledScene& scene, const CostTerm& term, Sample
         image_ = placementOf(moving.geometry(), toWorld, term.order);
         const Vec3d& scales = term.slopeScales;
         slopeToWorld_ = toLinearMap(Matx44d::diag({scales[0], scales[1], scales[2], 1}) *
-                                    linearPart(moving.geometry().worldToIndex()).t());
+                                    withoutShift(moving.geometry().worldToIndex()).t());
         prepareComparison(fixed, moving);
     }
     binSums_ = engine.zeros(static_cast<size_t>(binParts_) * BIN_SUMS);
-    nodeOrder_ = nodeOrderOf(options);
+    nodeOrder_ = nodeOrderOf(settings);
     if (nodeOrder_ == 0)
         return;
     if (term.kind == CostTerm::Kind::BendingEnergy)
@@ -101,10 +98,10 @@ SampledTerm::SampledTerm(const SampledScene& scene, const CostTerm& term, Sample
 }
 
 void SampledTerm::prepareBending() {
-    const ParametricOptions& options = scene_.options;
-    const bool turned = !options.addToInitial && options.initial.isLinear();
-    toNodes_ = toLinearMap(scene_.nodes.worldToIndex() * (turned ? options.initial.matrix() : Matx44d::eye()));
-    bendPlanes_ = bendPlanesOf(term_, options, dims_);
+    const SampledSettings& settings = scene_.settings;
+    const bool turned = !settings.addToInitial && settings.initial.isLinear();
+    toNodes_ = toLinearMap(scene_.nodes.worldToIndex() * (turned ? settings.initial.matrix() : Matx44d::eye()));
+    bendPlanes_ = bendPlanesOf(term_, settings, dims_);
     bends_ = scene_.engine.allocate(static_cast<size_t>(entries_) * dims_ * bendPlanes_);
 }
 
@@ -121,7 +118,6 @@ void SampledTerm::prepareComparison(SampledImage& fixed, SampledImage& moving) {
         comparison_.fixed = binningOf(term_.fixedWindow, f);
         comparison_.moving = binningOf(term_.movingWindow, m);
         binParts_ = scene_.engine.parts(binsOf(comparison_));
-
         logs_ = scene_.engine.zeros(2 * paddedBins(comparison_));
     }
 }

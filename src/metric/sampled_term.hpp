@@ -1,67 +1,13 @@
 // One term of a cost on sampled points. Evaluating it launches kernels, but reads nothing back.
 #pragma once
 
-#include "metric/sampled_landmarks.hpp"
+#include "metric/sample_source.hpp"
 
 namespace cv::oclreg::detail {
 
-/// What the terms of a level share.
-struct SampledScene {
-    Engine engine;
-    const ParametricOptions& options;
-    Vec3d centre;   ///< Kernels measure positions from here.
-    Geometry nodes; ///< Of a B-spline.
-    int parameters;
-    const SampledLandmarks* landmarks; ///< Of a kernel spline.
-};
-
-/// The points of a term, after the initial transform.
-class SampleSource {
-public:
-    SampleSource(const SampledScene& scene, const CostTerm& term, SampledImage& fixed);
-
-    int count() const { return drawing_.count; }
-    /// The points in runs, padded.
-    Grid grid() const;
-    /// Fills `samples` with set `number`, unless they hold it already.
-    void draw(const Buffer& samples, int number);
-    /// The planes that `samples` must have.
-    int planes() const { return withTargets() ? SAMPLE_PLANES : PLANE_TARGET; }
-    /// For the bending energy after a non-linear initial transform, its derivatives at the points. Otherwise empty.
-    const Buffer& derivatives() const { return derivatives_; }
-
-private:
-    bool withTargets() const;
-
-    SampledScene scene_;
-    CostTerm term_;
-    Geometry geometry_;
-    KernelChain initial_;
-    std::optional<KernelChain> centredInitial_;
-    float differenceStep_ = 0;
-    PointBox box_;
-    Drawing drawing_{};
-    int order_ = 1;
-    Placement maskPlace_;
-    Buffer list_, targets_, values_, mask_, derivatives_;
-    std::optional<int> drawn_;
-};
-
-inline bool comparesImages(const CostTerm& term) {
-    return term.kind <= CostTerm::Kind::NormalizedMutualInformation;
-}
-
-inline bool measuresDistance(const CostTerm& term) {
-    return term.kind >= CostTerm::Kind::SquaredDisplacement;
-}
-
-/// Whether the bending energy needs the derivatives of the initial transform.
-inline bool followsCurvedInitial(const ParametricOptions& options) {
-    return !options.addToInitial && !options.initial.isLinear();
-}
-
-/// Starts to compile what the terms of the first level usually need.
-std::vector<std::future<void>> compileTermsAhead(const Engine& engine, const ParametricOptions& options, int dims);
+/// Starts to compile what these terms usually need.
+std::vector<std::future<void>> compileTermsAhead(const Engine& engine, const SampledSettings& settings,
+                                                 const std::vector<CostTerm>& terms, int dims);
 
 class SampledTerm {
 public:

@@ -4,6 +4,7 @@
 #include "transform/linear_map.hpp"
 
 namespace cv::oclreg::detail {
+
 Scan resampleScan(const Engine& engine, const Scan& scan, const Matx44d& pose, const Geometry& grid) {
     const LinearMap map = toLinearMap(scan.geometry.worldToIndex() * pose * grid.indexToWorld());
     const auto resampled = [&](const Buffer& plane) {

@@ -1,7 +1,10 @@
 // The step rules that decide on the host, from one cost and gradient at a time.
 #pragma once
 
-#include "opencv2/oclreg/parametric.hpp"
+#include "opencv2/oclreg/optimizer.hpp"
+
+#include <functional>
+#include <string>
 
 namespace cv::oclreg::detail {
 

@@ -1,5 +1,8 @@
 #include "optimizer/line_search.hpp"
 
+#include <algorithm>
+#include <opencv2/core.hpp>
+
 namespace cv::oclreg::detail {
 namespace {
 

@@ -3,7 +3,7 @@
 
 #include "compute/engine.hpp"
 #include "compute/term_outlet.hpp"
-#include "opencv2/oclreg/parametric.hpp"
+#include "opencv2/oclreg/optimizer.hpp"
 
 namespace cv::oclreg::detail {
 

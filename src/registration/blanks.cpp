@@ -14,12 +14,7 @@ constexpr double LEAST_IMBALANCE = 4;
 double unmatchedShare(const Engine& engine, const Sketch& sketch, const Scan& own, const Scan& other,
                       const Matx44d& pose) {
     constexpr int count = 4096;
-    const Matx44d toIndex = own.geometry.worldToIndex();
-    const std::vector<Vec3d> points = sketch.draw(count);
-    std::vector<float> planes;
-    for (int axis = 0; axis < own.dims(); ++axis)
-        for (const Vec3d& point : points)
-            planes.push_back(static_cast<float>(applyMatrix(toIndex, point)[axis]));
+    const std::vector<float> planes = coordinatePlanes(own.geometry.worldToIndex(), sketch.draw(count), own.dims());
     const std::vector<double> sums = engine.reduce(
         {programs::blanks, "sumUnmatchedTexture", own.dims()}, gridOfList(count), 2, engine.upload(planes), own.values,
         own.weights, own.grid(), other.values, other.weights, other.grid(),

@@ -2,7 +2,7 @@
 
 #include "registration/fields.cl.hpp"
 #include "registration/levels.hpp"
-#include "registration/sketch.hpp"
+#include "transform/homogeneous.hpp"
 #include "transform/linear_map.hpp"
 
 namespace cv::oclreg::detail {
@@ -57,7 +57,7 @@ Image exported(const Engine& engine, const Field& field) {
     const Geometry& grid = field.grid;
     Image vectors(grid, PixelType::Float32, grid.dims);
     engine.map({programs::fields, "exportField", grid.dims}, gridOf(grid), field.planes,
-               toLinearMap(poseBetween({}, grid.indexToWorld().get_minor<3, 3>(0, 0), {})), engine.output(vectors));
+               toLinearMap(withoutShift(grid.indexToWorld())), engine.output(vectors));
     return vectors;
 }
 
@@ -65,7 +65,7 @@ Field imported(const Engine& engine, const Image& vectors) {
     const Geometry& grid = vectors.geometry();
     Field field{grid, engine.allocate(grid.total() * grid.dims)};
     engine.map({programs::fields, "importField", grid.dims}, gridOf(grid), engine.input(vectors),
-               toLinearMap(poseBetween({}, grid.worldToIndex().get_minor<3, 3>(0, 0), {})), field.planes);
+               toLinearMap(withoutShift(grid.worldToIndex())), field.planes);
     return field;
 }
 

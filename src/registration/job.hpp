@@ -1,6 +1,7 @@
 // What the stages of one registration share.
 #pragma once
 
+#include "opencv2/oclreg/registration.hpp"
 #include "registration/levels.hpp"
 #include "registration/pose_fit.hpp"
 

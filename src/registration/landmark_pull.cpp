@@ -1,7 +1,7 @@
 #include "registration/landmark_pull.hpp"
 
 #include "registration/landmark_pull.cl.hpp"
-#include "registration/sketch.hpp"
+#include "transform/homogeneous.hpp"
 
 namespace cv::oclreg::detail {
 
@@ -10,14 +10,10 @@ LandmarkPull::LandmarkPull(const Engine& engine, const RegistrationOptions& opti
     : engine_(engine), count_(static_cast<int>(options.fixedLandmarks.size())) {
     if (count_ == 0)
         return;
-    std::vector<float> planes;
-    const auto append = [&](const std::vector<Vec3d>& points, const Matx44d& toIndex) {
-        for (int axis = 0; axis < nodes.dims; ++axis)
-            for (const Vec3d& point : points)
-                planes.push_back(static_cast<float>(applyMatrix(toIndex, point)[axis]));
-    };
-    append(options.fixedLandmarks, nodes.worldToIndex());
-    append(options.movingLandmarks, nodes.worldToIndex() * pose.inv());
+    std::vector<float> planes = coordinatePlanes(nodes.worldToIndex(), options.fixedLandmarks, nodes.dims);
+    const std::vector<float> targets =
+        coordinatePlanes(nodes.worldToIndex() * pose.inv(), options.movingLandmarks, nodes.dims);
+    planes.insert(planes.end(), targets.begin(), targets.end());
     points_ = engine.upload(planes);
     const Vec3f units = nodes.spacing / unit;
     unitsPerVoxel_ = engine.upload(std::vector<float>(units.val, units.val + 3));

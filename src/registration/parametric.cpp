@@ -1,5 +1,4 @@
-// The levels of registerParametric(), and the points that start it.
-#include "opencv2/oclreg/filter.hpp"
+// The levels of registerParametric().
 #include "registration/parametric_cost.hpp"
 
 namespace cv::oclreg {
@@ -30,8 +29,11 @@ class ParametricRun {
 public:
     ParametricRun(const std::vector<PyramidInput>& fixed, const std::vector<PyramidInput>& moving,
                   const ParametricOptions& options)
-        : options_(options), engine_(engineForParametric(fixed, moving, options)),
-          builds_(compileTermsAhead(engine_, options, fixed[0].image.geometry().dims)),
+        : options_(options), settings_{options.model,        options.splineOrder,    options.initial,
+                                       options.addToInitial, options.fixedLandmarks, options.movingLandmarks,
+                                       options.seed},
+          engine_(engineForParametric(fixed, moving, options)),
+          builds_(compileTermsAhead(engine_, settings_, options.levels[0].terms, fixed[0].image.geometry().dims)),
           motion_(options, fixed[0].image.geometry()) {
         builds_.push_back(StochasticDescent::compileAhead(engine_));
         for (const PyramidInput& input : fixed)
@@ -64,7 +66,7 @@ private:
         const int64 start = getTickCount();
         motion_.beginLevel(level);
         const SampledScene scene{engine_,
-                                 options_,
+                                 settings_,
                                  motion_.centre(),
                                  motion_.nodes(),
                                  static_cast<int>(motion_.parameters.size()),
@@ -152,6 +154,7 @@ private:
     }
 
     const ParametricOptions& options_;
+    SampledSettings settings_;
     Engine engine_;
     std::vector<std::future<void>> builds_;
     ParametricMotion motion_;
@@ -161,22 +164,6 @@ private:
     int firstSet_ = 0; ///< The number of this level's first set of random points.
 };
 
-Vec3d centreOfMass(const Image& image, const PointMask& mask, int points) {
-    const Geometry& grid = image.geometry();
-    const Mat values = cast(image, PixelType::Float32, "cpu").mat();
-    Vec3d moment;
-    double mass = 0;
-    for (const Vec3i at : mask.lattice(grid, points > 0 ? mask.strideFor(grid, points) : Vec3i::all(1))) {
-        const double value =
-            values.ptr<float>()[(static_cast<size_t>(at[2]) * grid.size[1] + at[1]) * grid.size[0] + at[0]];
-        moment += value * Vec3d(at);
-        mass += value;
-    }
-    if (mass == 0 || !std::isfinite(mass))
-        CV_Error(Error::StsBadArg, "an image has no centre of mass: its values add up to 0, or are not finite");
-    return applyMatrix(grid.indexToWorld(), moment / mass);
-}
-
 } // namespace
 } // namespace detail
 
@@ -184,23 +171,6 @@ ParametricResult registerParametric(const std::vector<PyramidInput>& fixed, cons
                                     const ParametricOptions& options) {
     checkParametric(fixed, moving, options);
     return detail::ParametricRun(fixed, moving, options).run();
-}
-
-Vec3d anchorOf(const Image& image, const Image& mask, Anchor anchor, int points) {
-    if (image.empty() || image.channels() != 1)
-        CV_Error(Error::StsBadArg, "an anchor needs an image of one channel");
-    if (anchor == Anchor::Origin)
-        return image.geometry().origin;
-    const detail::PointMask within(mask);
-    if (anchor == Anchor::Mass)
-        return detail::centreOfMass(image, within, points);
-    const Geometry& grid = (mask.empty() ? image : mask).geometry();
-    detail::PointBox box = mask.empty() ? detail::PointBox::of(grid) : within.bounds();
-    if (anchor == Anchor::Top)
-        box.high += Vec3d(1, 1, grid.dims - 2);
-    box = box.mapped(grid.indexToWorld());
-    const Vec3d middle = (box.low + box.high) / 2;
-    return {middle[0], middle[1], anchor == Anchor::Top ? box.high[2] : middle[2]};
 }
 
 } // namespace cv::oclreg

@@ -54,7 +54,7 @@ JacobianStatistics splineStatistics(const ParametricStage& stage, const std::vec
     const double density = latticeSize[0] * latticeSize[1] * latticeSize[2] / static_cast<double>(inputs.size());
     JacobianStatistics all{dims, dims * density, identityReach, identityReach * density};
     for (int axis = 0; axis < nodes.dims; ++axis) {
-        const int order = stage.scene.options.splineOrder;
+        const int order = stage.scene.settings.splineOrder;
         Mat1d weights = Mat1d::zeros(cvRound(latticeSize[axis]), nodes.size[axis]);
         for (int row = 0; row < weights.rows; ++row) {
             const double x = box.low[axis] + (box.high[axis] - box.low[axis]) * row / std::max(weights.rows - 1, 1);
@@ -95,7 +95,7 @@ GradientStatistics measureGradients(const ParametricStage& stage, ParametricLeve
         dense.terms[k].sampling.stride = fixed.mask().strideFor(fixed.geometry(), level.steps.gain.exactPoints);
     }
     ParametricCost exact(stage, dense), stochastic(stage, level);
-    RNG random(static_cast<uint64>(stage.scene.options.seed) + 0x9e3779b97f4a7c15ULL);
+    RNG random(static_cast<uint64>(stage.scene.settings.seed) + 0x9e3779b97f4a7c15ULL);
     GradientStatistics statistics;
     for (int trial = 0; trial < trials; ++trial) {
         std::vector<double> parameters = stage.motion.parameters;

@@ -61,9 +61,8 @@ std::pair<Matx33d, int> matrixOf(MotionModel model, int dims, const double* p) {
         return {turnOf(3, Vec3d(p)), 3};
     if (model == MotionModel::EulerZyx)
         return {turnOf(3, {0, p[1], p[2]}) * turnOf(3, {p[0], 0, 0}), 3};
-    const Matx33d cross(0, -p[2], p[1], p[2], 0, -p[0], -p[1], p[0], 0);
     const double w = std::sqrt(std::max(1 - Vec3d(p).dot(Vec3d(p)), 0.0));
-    return {p[6] * (matrix + 2 * w * cross + 2 * cross * cross), 3};
+    return {p[6] * rotationOf(w, Vec3d(p)), 3};
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "metric/pose_metric.hpp"
+#include "opencv2/oclreg/registration.hpp"
 #include "registration/sketch.hpp"
 
 namespace cv::oclreg::detail {

@@ -77,10 +77,7 @@ std::vector<float> scoreAll(const Engine& engine, const Sketch& source, const Sk
         turns.push_back(toLinearMap(poseBetween({}, toIndex.get_minor<3, 3>(0, 0) * turn * scan.unit, {})));
         turns.push_back(toLinearMap(poseBetween({}, turn * std::pow(std::abs(determinant(turn)), -1.0 / dims), {})));
     }
-    std::vector<float> shifts;
-    for (int axis = 0; axis < dims; ++axis)
-        for (const Vec3d& centre : centres)
-            shifts.push_back(static_cast<float>(applyMatrix(toIndex, centre)[axis]));
+    const std::vector<float> shifts = coordinatePlanes(toIndex, centres, dims);
 
     const size_t count = centres.size() * scan.turns.size();
     const Buffer scores = engine.allocate(count);

@@ -5,6 +5,7 @@
 #include "registration/validation.hpp"
 #include "resample/resampler.hpp"
 #include "transform/fields.hpp"
+#include "transform/homogeneous.hpp"
 
 namespace cv::oclreg {
 namespace {
@@ -18,10 +19,8 @@ double coreSeconds(const Geometry& fixed, const Geometry& moving, TransformKind 
 
 /// Whether the stages can take the initial transform into their own matrix.
 bool startsFromMatrix(const RegistrationOptions& options) {
-    if (!options.initial.isLinear())
-        return false;
-    const Matx44d matrix = options.initial.matrix();
-    return options.transform == TransformKind::Homography || matrix.row(3) == Matx14d(0, 0, 0, 1);
+    return options.initial.isLinear() &&
+           (options.transform == TransformKind::Homography || isAffine(options.initial.matrix()));
 }
 
 void countJacobians(const Engine& engine, const Geometry& grid, RegistrationResult& result) {

@@ -7,7 +7,6 @@
 #include "registration/verdict.hpp"
 
 #include <optional>
-#include <utility>
 
 namespace cv::oclreg::detail {
 namespace {
@@ -90,7 +89,7 @@ void runStages(const Engine& engine, const Image& fixed, const Image& moving, co
         pose = *start;
     else
         stage("search", deforms ? 0.06 : 0.6, [&](StageReport& report) {
-            found = searchStart(job, kind, report);
+            found = searchStart(job, kind, job.progress, report);
             pose = found[0];
         });
     // A deformation takes over the fine detail.
@@ -100,11 +99,8 @@ void runStages(const Engine& engine, const Image& fixed, const Image& moving, co
     const auto rivals = [&] {
         // A search that only informs the verdict is no stage, and shows no progress.
         StageReport unused;
-        const ProgressMeter progress = std::exchange(job.progress, ProgressMeter(nullptr));
-        if (found.empty())
-            found = searchStart(job, kind, unused);
-        job.progress = progress;
-        return found;
+        ProgressMeter silent(nullptr);
+        return found.empty() ? searchStart(job, kind, silent, unused) : found;
     };
     if (!job.progress.cancelled())
         judge(job, pose, rivals, result);

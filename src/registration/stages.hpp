@@ -7,7 +7,7 @@
 namespace cv::oclreg::detail {
 
 /// Finds a few poses of this kind from any start, the best first. That is the header's if it is about as good.
-std::vector<Matx44d> searchStart(Job& job, TransformKind kind, StageReport& report);
+std::vector<Matx44d> searchStart(Job& job, TransformKind kind, ProgressMeter& progress, StageReport& report);
 
 /// Refines a pose on the levels from `coarsest` to `finest`.
 Matx44d fitLinear(Job& job, TransformKind kind, const Matx44d& start, int coarsest, int finest, StageReport& report);

@@ -14,11 +14,6 @@ constexpr double UPRIGHT_FAVOUR = 1.15;
 /// About the squared correlation of unrelated patches.
 constexpr double CHANCE_CORRELATION = 0.1;
 
-Matx33d rotationOf(double w, const Vec3d& v) {
-    const Matx33d cross(0, -v[2], v[1], v[2], 0, -v[0], -v[1], v[0], 0);
-    return Matx33d::eye() + cross * (2 * w) + cross * cross * 2.0;
-}
-
 /// Alexa's super-Fibonacci spiral (CVPR 2022), which covers all rotations evenly.
 std::vector<Matx33d> spatialTurns(int count) {
     std::vector<Matx33d> turns = {Matx33d::eye()};
@@ -67,7 +62,7 @@ class StartSearch {
 public:
     StartSearch(Job& job, TransformKind kind) : job_(job), kind_(kind), unit_(job.levels[job.coarseLevel].spacing) {}
 
-    std::vector<Matx44d> run(StageReport& report) {
+    std::vector<Matx44d> run(ProgressMeter& progress, StageReport& report) {
         std::vector<Candidate> candidates = {{Matx44d::eye(), HEADER_FAVOUR}};
         candidates.push_back({poseBetween(source().geometry().center(), Matx33d::eye(), target().geometry().center())});
         candidates.push_back({poseBetween(source().spread().mean, Matx33d::eye(), target().spread().mean)});
@@ -76,7 +71,6 @@ public:
                 candidates.push_back({pose});
 
         const int coarse = job_.coarseLevel;
-
         const TransformKind simple = std::min(kind_, job_.planar ? TransformKind::Similarity : TransformKind::Rigid);
         const TransformKind full = std::min(kind_, job_.planar ? TransformKind::Affine : simple);
         const struct {
@@ -86,10 +80,9 @@ public:
         } rounds[] = {
             {coarse, 128, 10, simple, 24}, {coarse, 384, 15, full, 8}, {std::max(coarse - 1, 0), 1024, 15, full, 6}};
         for (const auto& round : rounds) {
-            if (!job_.progress.advance(static_cast<double>(report.levels++) / std::size(rounds)))
+            if (!progress.advance(static_cast<double>(report.levels++) / std::size(rounds)))
                 break;
             report.iterations += refine(candidates, round.level, round.kind, round.patches, round.evaluations);
-
             keepBest(candidates, round.keep);
             report.initialCost = candidates[0].initialCost;
             report.finalCost = candidates[0].cost;
@@ -165,7 +158,6 @@ private:
 
     void keepBest(std::vector<Candidate>& candidates, size_t keep) const {
         const Spread& spread = source().spread();
-
         const auto rank = [&](const Candidate& candidate) {
             const Matx33d turn = candidate.pose.get_minor<3, 3>(0, 0);
             const double cosine = trace(turn) / (std::sqrt(3.0) * norm(turn));
@@ -182,7 +174,6 @@ private:
             if ((kept.size() < keep || header) && std::none_of(kept.begin(), kept.end(), alike))
                 kept.push_back(candidate);
         }
-
         candidates = kept;
     }
 
@@ -193,9 +184,9 @@ private:
 
 } // namespace
 
-std::vector<Matx44d> searchStart(Job& job, TransformKind kind, StageReport& report) {
+std::vector<Matx44d> searchStart(Job& job, TransformKind kind, ProgressMeter& progress, StageReport& report) {
     report.metric = nameOf(Metric::LocalCorrelation);
-    return StartSearch(job, kind).run(report);
+    return StartSearch(job, kind).run(progress, report);
 }
 
 } // namespace cv::oclreg::detail

@@ -32,8 +32,7 @@ Match measureMatch(Job& job, const Matx44d& fromFixed, int index) {
         if (side < std::min(2 * shift, longest))
             continue;
         for (const double distance : {-std::min(shift, side / 2), std::min(shift, side / 2)}) {
-            const Matx44d shifted =
-                pose * poseBetween({}, Matx33d::eye(), Vec3d(grid.direction.col(axis).val) * distance);
+            const Matx44d shifted = pose * shiftBy(Vec3d(grid.direction.col(axis).val) * distance);
             poses.push_back({shifted, shifted});
         }
     }

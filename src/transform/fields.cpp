@@ -1,6 +1,7 @@
 #include "transform/fields.hpp"
 
 #include "transform/flatten.cl.hpp"
+#include "transform/homogeneous.hpp"
 #include "transform/inverse_guesses.hpp"
 #include "transform/invert.cl.hpp"
 #include "transform/jacobian.cl.hpp"
@@ -11,10 +12,6 @@
 namespace cv::oclreg {
 namespace detail {
 namespace {
-
-Matx44d shiftBy(const Vec3d& offset) {
-    return Transform::translation(3, offset).matrix();
-}
 
 Inversion invertOnGrid(const Engine& engine, const Transform& transform, const Geometry& grid) {
     const Image field(grid, PixelType::Float32, grid.dims), residuals(grid, PixelType::Float32);

@@ -1,5 +1,6 @@
 // Linear transforms: their constructors, products and inverses.
 #include "transform/chain_plan.hpp"
+#include "transform/homogeneous.hpp"
 #include "transform/inverse_guesses.hpp"
 
 #include <algorithm>
@@ -7,6 +8,8 @@
 
 namespace cv::oclreg {
 namespace {
+
+using detail::isAffine;
 
 constexpr int PLANAR_AXES[] = {0, 1, 3};
 
@@ -17,10 +20,6 @@ Matx33d turnAbout(int axis, double angle) {
     turn(b, a) = std::sin(angle);
     turn(a, b) = -turn(b, a);
     return turn;
-}
-
-bool isAffine(const Matx44d& matrix) {
-    return matrix.row(3) == Matx14d(0, 0, 0, 1);
 }
 
 Transform linearTransform(Transform::Kind kind, int dims, const Matx44d& matrix) {
@@ -35,11 +34,7 @@ Transform linearTransform(Transform::Kind kind, int dims, const Matx44d& matrix)
 
 /// The 3 x 3 matrix of a homography, or the linear part of an affine transform.
 Matx33d squareOf(const Matx44d& matrix) {
-    Matx33d square = matrix.get_minor<3, 3>(0, 0);
-    if (!isAffine(matrix))
-        for (int k = 0; k < 9; ++k)
-            square.val[k] = matrix(PLANAR_AXES[k / 3], PLANAR_AXES[k % 3]);
-    return square;
+    return isAffine(matrix) ? matrix.get_minor<3, 3>(0, 0) : detail::planarMatrix(matrix);
 }
 
 /// Whether the determinant is more than the rounding error of its terms, a test that no scaling of an axis changes.
@@ -66,11 +61,10 @@ Matx44d nearestAffine(const Transform& transform) {
     const double margin = transform.kind() == Transform::Kind::Field ? -0.5 : (transform.order() - 1) / 2.0;
     std::vector<Vec3d> points;
     for (int k = 0; k < side * side * (grid.dims == 3 ? side : 1); ++k) {
-        Vec4d index(0, 0, 0, 1);
+        Vec3d index;
         for (int axis = 0, rest = k; axis < grid.dims; ++axis, rest /= side)
             index[axis] = margin + (grid.size[axis] - 1 - 2 * margin) * (rest % side + 0.5) / side;
-        const Vec4d world = grid.indexToWorld() * index;
-        points.emplace_back(world[0], world[1], world[2]);
+        points.push_back(detail::applyMatrix(grid.indexToWorld(), index));
     }
     const std::vector<Vec3d> mapped = transform.mapPoints(points);
     return checkRange(mapped) ? fitLandmarks(LandmarkModel::Affine, grid.dims, points, mapped).matrix()

@@ -1,6 +1,7 @@
 #ifndef OPENCV_OCLREG_REGISTRATION_HPP
 #define OPENCV_OCLREG_REGISTRATION_HPP
 
+#include "opencv2/oclreg/metric.hpp"
 #include "opencv2/oclreg/transform.hpp"
 
 #include <functional>
@@ -12,16 +13,6 @@ namespace cv::oclreg {
 
 /** @brief The family of mappings to fit. Each runs the simpler stages that it needs first. */
 enum class TransformKind { Translation, Rigid, Similarity, Affine, Homography, BSpline, Deformable };
-
-/** @brief The measure of similarity. */
-enum class Metric {
-    Auto, //!< Local correlation, which takes any contrast. A deformation adds as much MIND as suits the pair.
-    MeanSquares,
-    Correlation,
-    LocalCorrelation,
-    MutualInformation,
-    Mind, //!< Self-similarity descriptors (MIND-SSC).
-};
 
 /** @brief The trade between time and accuracy. */
 enum class Preset { Fast, Default, Accurate };
