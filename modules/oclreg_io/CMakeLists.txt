@@ -53,6 +53,8 @@ else()
   endif()
 endif()
 
+# An include without ../ that is not in the file's own folder is an internal header of opencv_oclreg.
+target_include_directories(opencv_oclreg_io PRIVATE "${root}/src")
 target_include_directories(opencv_oclreg_io SYSTEM PRIVATE ${includes})
 target_link_libraries(opencv_oclreg_io PRIVATE ${libraries})
 set_property(TARGET opencv_oclreg_io APPEND PROPERTY BUILD_RPATH "$ORIGIN")

@@ -2,8 +2,6 @@
 
 #include "../file/text.hpp"
 
-#include <charconv>
-
 namespace cv::oclreg::detail {
 
 namespace {
@@ -70,8 +68,7 @@ const char* stoppingCondition(const ParameterFile& file, LevelRecord::End end) {
 } // namespace
 
 std::string withSixDecimals(double value) {
-    char digits[400]; // Room for the largest double.
-    return {digits, std::to_chars(digits, std::end(digits), value + 0.0, std::chars_format::fixed, 6).ptr};
+    return withDecimals(value, 6);
 }
 
 std::string iterationTable(const ParameterFile& file, const ParametricLevel& level, const LevelRecord& record) {

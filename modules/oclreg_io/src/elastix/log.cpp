@@ -5,16 +5,9 @@
 
 namespace cv::oclreg::detail {
 
-void prepareElastixFolder(const std::string& folder) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error)
-        fail("the output folder '" + folder + "' cannot be created: " + error.message());
-}
-
 ElastixLog::ElastixLog(const ElastixOutput& output, std::vector<String> inputs)
     : output_(output), inputs_(std::move(inputs)) {
-    prepareElastixFolder(output.folder);
+    createFolder(output.folder);
 }
 
 void ElastixLog::record(const std::string& name, const std::function<void()>& work) {

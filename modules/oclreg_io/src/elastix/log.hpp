@@ -31,7 +31,4 @@ private:
     std::set<std::string> warnings_;
 };
 
-/// Creates the folder if need be.
-void prepareElastixFolder(const std::string& folder);
-
 } // namespace cv::oclreg::detail

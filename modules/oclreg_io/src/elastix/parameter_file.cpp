@@ -132,9 +132,15 @@ std::vector<double> ParameterFile::numbers(const std::string& key) const {
 }
 
 std::vector<double> ParameterFile::numbers(const std::string& key, size_t count) const {
-    if (words(key).size() != count)
-        fail(format("%s has %zu values, but needs %zu", key.c_str(), words(key).size(), count));
-    return numbers(key);
+    std::vector<double> values = numbers(key);
+    requireCount(values, count, key);
+    return values;
+}
+
+Vec3d ParameterFile::vector(const std::string& key, int dims, Vec3d fallback) const {
+    if (has(key))
+        std::copy_n(numbers(key, dims).begin(), dims, fallback.val);
+    return fallback;
 }
 
 std::string ParameterFile::required(const std::string& key) const {

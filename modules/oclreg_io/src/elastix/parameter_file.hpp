@@ -26,6 +26,8 @@ public:
     std::vector<double> numbers(const std::string& key) const;
     /// Throws unless there are exactly `count`.
     std::vector<double> numbers(const std::string& key, size_t count) const;
+    /// Exactly `dims` numbers, in place of the first of `fallback`.
+    Vec3d vector(const std::string& key, int dims, Vec3d fallback = {}) const;
 
     /// The value at `index`, for std::string, bool, int and double.
     template <class T>

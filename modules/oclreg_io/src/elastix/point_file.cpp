@@ -2,8 +2,8 @@
 
 #include "../file/input.hpp"
 #include "../file/text.hpp"
+#include "transform/homogeneous.hpp"
 
-#include <charconv>
 #include <sstream>
 
 namespace cv::oclreg::detail {
@@ -39,17 +39,13 @@ Vec3d roundedUp(const Vec3d& index) {
 }
 
 Vec3d nearestIndexOn(const Geometry& grid, const Vec3d& point) {
-    return roundedUp(Transform::affine(grid.dims, grid.worldToIndex()).map(point));
+    return roundedUp(applyMatrix(grid.worldToIndex(), point));
 }
 
 std::string bracketed(const char* name, const Vec3d& vector, int dims, int decimals) {
     std::string text = std::string("\t; ") + name + " = [ ";
-    for (int axis = 0; axis < dims; ++axis) {
-        char digits[400]; // Room for the largest double.
-        text.append(
-            digits,
-            std::to_chars(digits, std::end(digits), vector[axis] + 0.0, std::chars_format::fixed, decimals).ptr) += ' ';
-    }
+    for (int axis = 0; axis < dims; ++axis)
+        text += withDecimals(vector[axis], decimals) + ' ';
     return text + "]";
 }
 

@@ -36,9 +36,4 @@ struct ResultRecipe {
     double outsideValue = 0;
 };
 
-/// Throws unless the image is one frame, of the dimension that `key` may state.
-void checkDimension(const ParameterFile& file, const std::string& key, const Image& image);
-/// 2 or 3, as either dimension key states it; or 0.
-int statedDimension(const ParameterFile& file);
-
 } // namespace cv::oclreg::detail

@@ -11,6 +11,7 @@ StageFiles::StageFiles(const ParameterFile& file, size_t number, const Geometry&
       toml_(chooseByName<bool>("OutputTransformParameterFileFormat",
                                file.word("OutputTransformParameterFileFormat", "txt"),
                                {{"txt", false}, {"TOML", true}, {"toml", true}})) {
+    // The next stage's file will name this one's, which fails for a path that cannot be quoted.
     ParameterWriter(toml_).addWord("InitialTransformParametersFileName", transformPath(""));
     bool writesImages = file.get("WriteResultImage", true);
     for (const char* key : {"WriteResultImageAfterEachResolution", "WriteResultImageAfterEachIteration",

@@ -22,21 +22,15 @@ std::string locateBeside(const ParameterFile& file, const std::string& name) {
     return !fs::exists(name, ignored) && fs::exists(beside, ignored) ? beside.string() : name;
 }
 
-Vec3d vectorIn(const ParameterFile& file, const std::string& key, int dims, Vec3d values = {}) {
-    if (file.has(key))
-        std::copy_n(file.numbers(key, dims).begin(), dims, values.val);
-    return values;
-}
-
 /// The keys Size, Spacing, Origin and Direction after `prefix`. The direction is stored column by column.
 Geometry indexGridIn(const ParameterFile& file, const std::string& prefix, int dims) {
     Geometry grid;
     grid.dims = dims;
-    vectorIn(file, prefix + "Size", dims);
+    file.vector(prefix + "Size", dims);
     for (int axis = 0; axis < dims; ++axis)
         grid.size[axis] = file.get(prefix + "Size", 1, axis);
-    grid.spacing = vectorIn(file, prefix + "Spacing", dims, grid.spacing);
-    grid.origin = vectorIn(file, prefix + "Origin", dims);
+    grid.spacing = file.vector(prefix + "Spacing", dims, grid.spacing);
+    grid.origin = file.vector(prefix + "Origin", dims);
     if (file.has(prefix + "Direction")) {
         const std::vector<double> columns = file.numbers(prefix + "Direction", static_cast<size_t>(dims) * dims);
         for (int k = 0; k < dims * dims; ++k)
@@ -82,12 +76,8 @@ struct LinkReader {
 
     Transform spline() const {
         file.required("GridSize");
-        const Geometry nodes = startingAt(indexGridIn(file, "Grid", dims), vectorIn(file, "GridIndex", dims));
-        const std::vector<double> planes = parameters();
-        requireCount(planes, nodes.total() * dims, "TransformParameters");
-        const Image coefficients(nodes, PixelType::Float64, dims);
-        const Mat1d byComponent = Mat(planes).reshape(1, dims);
-        transpose(byComponent, Mat1d(byComponent.cols, dims, coefficients.mat(Access::Overwrite).ptr<double>()));
+        const Geometry nodes = startingAt(indexGridIn(file, "Grid", dims), file.vector("GridIndex", dims));
+        const Image coefficients = vectorsFromItk(nodes, parameters(), true, "TransformParameters");
         return Transform::bspline(coefficients, file.get("BSplineTransformSplineOrder", 3));
     }
 
@@ -168,7 +158,7 @@ Geometry outputGridIn(const ParameterFile& file, const ResultRecipe& recipe) {
         return {};
     const int dims = requiredDimension(file);
     Geometry grid = indexGridIn(file, "", dims);
-    grid.origin = startingAt(recipe.seen(grid), vectorIn(file, "Index", dims)).origin;
+    grid.origin = startingAt(recipe.seen(grid), file.vector("Index", dims)).origin;
     return grid;
 }
 

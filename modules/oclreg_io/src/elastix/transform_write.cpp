@@ -1,6 +1,6 @@
 #include "../image/formats.hpp"
 #include "../transform/files.hpp"
-#include "opencv2/oclreg/filter.hpp"
+#include "../transform/itk.hpp"
 #include "transform_file.hpp"
 
 #include <utility>
@@ -26,13 +26,6 @@ void addGrid(ParameterWriter& writer, const std::string& prefix, const Geometry&
     writer.addNumbers(prefix + "Direction", columns);
 }
 
-/// All the x components, then all the y, then all the z.
-std::vector<double> componentPlanes(const Image& vectors) {
-    const Mat values = cast(vectors, PixelType::Float64, "cpu").mat();
-    const Mat planes = Mat(static_cast<int>(values.total()), values.channels(), CV_64F, values.data).t();
-    return planes.reshape(1, 1);
-}
-
 std::vector<double> coordinatesOf(const std::vector<Vec3d>& points, int dims) {
     std::vector<double> all;
     for (const Vec3d& point : points)
@@ -53,11 +46,9 @@ void flattenChain(const Transform& transform, bool adds, std::vector<std::pair<T
 
 TransformLink linkFor(const Transform& step, const std::string& fieldPath) {
     TransformLink link;
-    const int dims = step.dims();
     if (step.kind() == Transform::Kind::Affine) {
         link.name = "AffineTransform";
-        for (int k = 0; k < dims * (dims + 1); ++k)
-            link.parameters.push_back(k < dims * dims ? step.matrix()(k / dims, k % dims) : step.matrix()(k % dims, 3));
+        link.parameters = affineToItk(step);
     } else if (step.kind() == Transform::Kind::BSpline) {
         link.name = "BSplineTransform";
         link.spline = step;
@@ -77,7 +68,7 @@ std::string formatTransformFile(const TransformLink& link, const Geometry& grid,
                                 bool toml) {
     const bool isSpline = link.spline.kind() == Transform::Kind::BSpline;
     const bool isKernel = link.spline.kind() == Transform::Kind::ThinPlate;
-    const std::vector<double> parameters = isSpline   ? componentPlanes(link.spline.vectors())
+    const std::vector<double> parameters = isSpline   ? vectorsToItk(link.spline.vectors(), true)
                                            : isKernel ? coordinatesOf(link.spline.movingLandmarks(), grid.dims)
                                                       : link.parameters;
     ParameterWriter writer(toml);
@@ -123,7 +114,7 @@ String writeElastixTransform(const String& folder, const Transform& transform, c
         fail(format("the transform is %dD, but the grid is %dD", transform.dims(), grid.dims));
     std::vector<std::pair<Transform, bool>> steps;
     flattenChain(transform.dims() == 0 ? Transform::translation(grid.dims, {}) : transform, false, steps);
-    prepareElastixFolder(folder);
+    createFolder(folder);
     // Older versions of transformix look for a relative path only from their working directory.
     const std::filesystem::path place = std::filesystem::canonical(folder);
     ResultRecipe recipe;

@@ -54,6 +54,12 @@ void chooseStart(const ParameterFile& file, ElastixStage& stage);
 std::vector<PyramidInput> translatePyramids(const ParameterFile& file, const std::string& side,
                                             const ElastixInputs& inputs, size_t levels, ElastixLog& log);
 
+/// The part of refuseMissingComponents() about the registration, metrics, interpolators and samplers.
+void refuseMissingTerms(const ParameterFile& file, MotionModel model);
+
+/// A single metric has no weight, unless the registration is the one for several.
+std::vector<CostTerm> translateTerms(const ParameterFile& file, size_t level, const ElastixStage& stage, bool relative);
+
 /// `spacing` is the default for the longest step.
 StepRule translateOptimizer(const ParameterFile& file, size_t level, double spacing);
 

@@ -126,6 +126,22 @@ void refuseMissingFeatures(const ParameterFile& file) {
             fail(key + " is not supported");
 }
 
+int statedDimension(const ParameterFile& file) {
+    const int dims = file.get("FixedImageDimension", file.get("MovingImageDimension", 0));
+    if (dims != 0 && dims != 2 && dims != 3)
+        fail(format("FixedImageDimension %d is not supported. There are: 2, 3", dims));
+    if (file.get("MovingImageDimension", dims) != dims)
+        fail("a MovingImageDimension that differs from FixedImageDimension is not supported");
+    return dims;
+}
+
+void checkDimension(const ParameterFile& file, const std::string& key, const Image& image) {
+    if (image.frames() > 1)
+        fail("an image with more than three dimensions, or with frames, is not supported");
+    if (const int dims = image.geometry().dims; file.get(key, dims) != dims)
+        fail(format("%s is %d, but the image is %dD", key.c_str(), file.get(key, dims), dims));
+}
+
 void warnOfKeys(const ParameterFile& file, ElastixLog& log) {
     static const Words known = listOf(ordinaryKeys), switches = listOf(missingSwitches);
     for (const auto& entry : file.entries())

@@ -1,4 +1,4 @@
-// Which of elastix's components and keys exist here.
+// Which of elastix's components, keys and dimensions exist here.
 #pragma once
 
 #include "log.hpp"
@@ -26,6 +26,11 @@ std::string knownSpelling(const std::string& key);
 
 /// Throws on a setting that would change the result but is not supported.
 void refuseMissingFeatures(const ParameterFile& file);
+
+/// Throws unless the image is one frame, of the dimension that `key` may state.
+void checkDimension(const ParameterFile& file, const std::string& key, const Image& image);
+/// 2 or 3, as either dimension key states it; or 0.
+int statedDimension(const ParameterFile& file);
 
 /// Warns of each key that elastix does not know, or that has no effect here.
 void warnOfKeys(const ParameterFile& file, ElastixLog& log);

@@ -1,6 +1,6 @@
 #include "input.hpp"
 
-#include "../../../../src/image/host_memory.hpp"
+#include "image/host_memory.hpp"
 
 #include <algorithm>
 #include <cerrno>

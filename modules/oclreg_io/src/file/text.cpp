@@ -61,6 +61,11 @@ std::vector<double> toNumbers(std::string_view text, const std::string& what) {
     return values;
 }
 
+void requireCount(const std::vector<double>& values, size_t count, const std::string& what) {
+    if (values.size() != count)
+        fail(format("%s has %zu values, but needs %zu", what.c_str(), values.size(), count));
+}
+
 std::string toText(double value) {
     std::array<char, 32> buffer{};
     // A whole number must not come out as 1e+05, which readers of sizes take for 1.
@@ -76,6 +81,11 @@ std::string toText(const std::vector<double>& values) {
     for (const double value : values)
         text += (text.empty() ? "" : " ") + toText(value);
     return text;
+}
+
+std::string withDecimals(double value, int decimals) {
+    char digits[400]; // Room for the largest double.
+    return {digits, std::to_chars(digits, std::end(digits), value + 0.0, std::chars_format::fixed, decimals).ptr};
 }
 
 } // namespace cv::oclreg::detail

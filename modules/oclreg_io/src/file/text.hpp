@@ -19,8 +19,11 @@ std::string excerpt(std::string_view text);
 std::optional<double> toNumber(std::string_view text);
 /// Numbers separated by white space. An error calls them `what`.
 std::vector<double> toNumbers(std::string_view text, const std::string& what);
+/// Throws unless there are exactly `count`.
+void requireCount(const std::vector<double>& values, size_t count, const std::string& what);
 /// The shortest text that reads back exactly.
 std::string toText(double value);
 std::string toText(const std::vector<double>& values);
+std::string withDecimals(double value, int decimals);
 
 } // namespace cv::oclreg::detail

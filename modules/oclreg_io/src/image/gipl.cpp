@@ -28,8 +28,8 @@ uint16_t giplCodeOf(PixelType type) {
 
 /// Between the host's byte order and big-endian.
 void turnValues(char* values, size_t bytes, size_t size) {
-    for (size_t at = 0; at < bytes && !hostIsBigEndian(); at += size)
-        std::reverse(values + at, values + at + size);
+    if (!hostIsBigEndian())
+        swapBytes(values, bytes, size);
 }
 
 template <class T>

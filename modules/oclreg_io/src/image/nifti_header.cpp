@@ -2,6 +2,7 @@
 
 #include "../file/compression.hpp"
 #include "../file/text.hpp"
+#include "raw.hpp"
 
 #include <algorithm>
 #include <climits>
@@ -34,7 +35,7 @@ struct NiftiFields {
     template <typename T>
     T operator()(T value) const {
         if (swapped)
-            std::reverse(reinterpret_cast<uchar*>(&value), reinterpret_cast<uchar*>(&value) + sizeof value);
+            swapBytes(&value, sizeof value, sizeof value);
         return value;
     }
 

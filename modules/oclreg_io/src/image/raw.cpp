@@ -1,8 +1,8 @@
 #include "raw.hpp"
 
-#include "../../../../src/image/host_memory.hpp"
 #include "../file/compression.hpp"
 #include "../file/text.hpp"
+#include "image/host_memory.hpp"
 
 #include <algorithm>
 #include <climits>
@@ -13,7 +13,7 @@ namespace cv::oclreg::detail {
 namespace {
 
 template <size_t size>
-void swapBytes(uchar* values, size_t bytes) {
+void swapBytesOf(uchar* values, size_t bytes) {
     for (size_t at = 0; at < bytes; at += size)
         std::reverse(values + at, values + at + size);
 }
@@ -85,8 +85,8 @@ Image readPixels(const RawImage& raw, const std::string& header) {
     } else {
         file.read(raw.offset, bytes, pixels);
     }
-    if (raw.swapped && size > 1)
-        (size == 2 ? swapBytes<2> : size == 4 ? swapBytes<4> : swapBytes<8>)(pixels, bytes);
+    if (raw.swapped)
+        swapBytes(pixels, bytes, size);
     return image;
 }
 
@@ -157,6 +157,11 @@ std::string writeDataFile(const ImageOutput& output, const char* extension, std:
 
 size_t valuesPerChannel(const Image& image) {
     return image.geometry().total() * image.frames();
+}
+
+void swapBytes(void* values, size_t bytes, size_t size) {
+    if (size > 1)
+        (size == 2 ? swapBytesOf<2> : size == 4 ? swapBytesOf<4> : swapBytesOf<8>)(static_cast<uchar*>(values), bytes);
 }
 
 bool hostIsBigEndian() {

@@ -52,6 +52,9 @@ std::string writeDataFile(const ImageOutput& output, const char* extension, std:
 /// The number of values in one channel.
 size_t valuesPerChannel(const Image& image);
 
+/// Reverses each value of `size` bytes (1, 2, 4 or 8).
+void swapBytes(void* values, size_t bytes, size_t size);
+
 bool hostIsBigEndian();
 
 } // namespace cv::oclreg::detail

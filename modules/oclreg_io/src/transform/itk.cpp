@@ -62,14 +62,38 @@ std::vector<double> gridToItk(const Geometry& grid) {
     return fixed;
 }
 
-/// A B-spline lists all x components, then all y; a field lists vector by vector.
-Image vectorsFromItk(const ItkEntry& entry, int dims, bool planar) {
-    const Geometry grid = gridFromItk(entry, dims);
-    requireCount(entry.parameters, grid.total() * dims, "Parameters of " + entry.type);
-    const Mat values = Mat(entry.parameters).reshape(1, planar ? dims : static_cast<int>(grid.total()));
-    Image vectors(grid, PixelType::Float64, dims);
+Image vectorsIn(const ItkEntry& entry, int dims, bool planar) {
+    return vectorsFromItk(gridFromItk(entry, dims), entry.parameters, planar, "Parameters of " + entry.type);
+}
+
+Transform stepFromItk(const ItkEntry& entry) {
+    const ItkType type(entry.type);
+    if (type.name == "BSplineTransform" || type.name == "BSplineDeformableTransform")
+        return Transform::bspline(vectorsIn(entry, type.dims, true), type.order);
+    if (type.name == "DisplacementFieldTransform")
+        return Transform::field(vectorsIn(entry, type.dims, false));
+    return linearFromItk(type.name, type.dims, entry);
+}
+
+ItkEntry stepToItk(const Transform& step) {
+    const int dims = step.dims();
+    if (step.kind() == Transform::Kind::Affine)
+        return {typeName("AffineTransform", dims), affineToItk(step), std::vector<double>(dims, 0)};
+    const bool spline = step.kind() == Transform::Kind::BSpline;
+    const std::string order = spline && step.order() != defaultOrder ? format("_%d", step.order()) : "";
+    return {typeName(spline ? "BSplineTransform" : "DisplacementFieldTransform", dims) + order,
+            vectorsToItk(step.vectors(), spline), gridToItk(step.vectors().geometry())};
+}
+
+} // namespace
+
+Image vectorsFromItk(const Geometry& grid, const std::vector<double>& parameters, bool planar,
+                     const std::string& what) {
+    requireCount(parameters, grid.total() * grid.dims, what);
+    const Mat values = Mat(parameters).reshape(1, planar ? grid.dims : static_cast<int>(grid.total()));
+    Image vectors(grid, PixelType::Float64, grid.dims);
     (planar ? Mat(values.t()) : values)
-        .copyTo(Mat(static_cast<int>(grid.total()), dims, CV_64F, vectors.mat(Access::Overwrite).data));
+        .copyTo(Mat(static_cast<int>(grid.total()), grid.dims, CV_64F, vectors.mat(Access::Overwrite).data));
     return vectors;
 }
 
@@ -83,34 +107,17 @@ std::vector<double> vectorsToItk(const Image& vectors, bool planar) {
     return {values.begin<double>(), values.end<double>()};
 }
 
-Transform stepFromItk(const ItkEntry& entry) {
-    const ItkType type(entry.type);
-    if (type.name == "BSplineTransform" || type.name == "BSplineDeformableTransform")
-        return Transform::bspline(vectorsFromItk(entry, type.dims, true), type.order);
-    if (type.name == "DisplacementFieldTransform")
-        return Transform::field(vectorsFromItk(entry, type.dims, false));
-    return linearFromItk(type.name, type.dims, entry);
+std::vector<double> affineToItk(const Transform& affine) {
+    const int dims = affine.dims();
+    const Matx44d matrix = affine.matrix();
+    std::vector<double> parameters;
+    for (int row = 0; row < dims; ++row)
+        for (int column = 0; column < dims; ++column)
+            parameters.push_back(matrix(row, column));
+    for (int row = 0; row < dims; ++row)
+        parameters.push_back(matrix(row, 3));
+    return parameters;
 }
-
-ItkEntry stepToItk(const Transform& step) {
-    const int dims = step.dims();
-    if (step.kind() == Transform::Kind::Affine) {
-        ItkEntry entry{typeName("AffineTransform", dims), {}, std::vector<double>(dims, 0)};
-        const Matx44d matrix = step.matrix();
-        for (int row = 0; row < dims; ++row)
-            for (int column = 0; column < dims; ++column)
-                entry.parameters.push_back(matrix(row, column));
-        for (int row = 0; row < dims; ++row)
-            entry.parameters.push_back(matrix(row, 3));
-        return entry;
-    }
-    const bool spline = step.kind() == Transform::Kind::BSpline;
-    const std::string order = spline && step.order() != defaultOrder ? format("_%d", step.order()) : "";
-    return {typeName(spline ? "BSplineTransform" : "DisplacementFieldTransform", dims) + order,
-            vectorsToItk(step.vectors(), spline), gridToItk(step.vectors().geometry())};
-}
-
-} // namespace
 
 Transform fromItk(const std::vector<ItkEntry>& entries) {
     if (entries.empty())

@@ -17,9 +17,15 @@ Transform fromItk(const std::vector<ItkEntry>& entries);
 std::vector<ItkEntry> toItk(const std::vector<Transform>& steps);
 bool hasItkForm(const Transform& step);
 
+/// A B-spline's parameters are `planar`: all x components, then all y. A field lists vector by vector. An error calls
+/// them `what`.
+Image vectorsFromItk(const Geometry& grid, const std::vector<double>& parameters, bool planar, const std::string& what);
+std::vector<double> vectorsToItk(const Image& vectors, bool planar);
+/// The matrix by rows and then the translation, for a centre at 0.
+std::vector<double> affineToItk(const Transform& affine);
+
 /// The linear transform of class `name`, such as `Euler3DTransform`.
 Transform linearFromItk(const std::string& name, int dims, const ItkEntry& entry);
-void requireCount(const std::vector<double>& values, size_t count, const std::string& what);
 
 std::vector<ItkEntry> parseItkText(std::string_view text);
 std::string formatItkText(const std::vector<ItkEntry>& entries);

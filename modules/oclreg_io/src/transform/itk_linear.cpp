@@ -1,6 +1,7 @@
 #include "../file/input.hpp"
 #include "../file/text.hpp"
 #include "itk.hpp"
+#include "transform/homogeneous.hpp"
 
 #include <cmath>
 #include <map>
@@ -44,12 +45,12 @@ public:
     Linear& versor() {
         const Vec3d v = vector();
         const Vec3d bounded = v / std::max(1.0, norm(v));
-        return rotate(bounded, std::sqrt(std::max(0.0, 1 - bounded.dot(bounded))));
+        return times(rotationOf(std::sqrt(std::max(0.0, 1 - bounded.dot(bounded))), bounded));
     }
 
     Linear& quaternion() {
         const Vec3d v = vector();
-        return rotate(v, number());
+        return times(rotationOf(number(), v));
     }
 
     Linear& uniformScale() {
@@ -107,11 +108,6 @@ private:
         return Transform::euler(3, angles).matrix().get_minor<3, 3>(0, 0);
     }
 
-    Linear& rotate(const Vec3d& v, double w) {
-        const Matx33d cross(0, -v[2], v[1], v[2], 0, -v[0], -v[1], v[0], 0);
-        return times(Matx33d::eye() + 2 * w * cross + 2 * cross * cross);
-    }
-
     Linear& times(const Matx33d& factor) {
         matrix_ = matrix_ * factor;
         return *this;
@@ -160,11 +156,6 @@ const std::map<std::string, std::vector<Step>>& classes() {
 }
 
 } // namespace
-
-void requireCount(const std::vector<double>& values, size_t count, const std::string& what) {
-    if (values.size() != count)
-        fail(format("%s has %zu values, but needs %zu", what.c_str(), values.size(), count));
-}
 
 Transform linearFromItk(const std::string& name, int dims, const ItkEntry& entry) {
     const auto found = classes().find(name);
