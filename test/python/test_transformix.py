@@ -175,6 +175,15 @@ def test_integers_survive_the_identity_and_saturate(oclreg):
     np.testing.assert_array_equal(pixels("ours/result.mha"), values.clip(0, 255))
 
 
+def test_a_spline_order_does_not_touch_linear_results(oclreg):
+    image = sitk.GetImageFromArray(np.tile(np.int16([0, 10]), (4, 8)))
+    sitk.WriteImage(image, "m.mha")
+    keys = link_keys("Translation", image) | {"TransformParameters": [0.1, 0], "ResultImagePixelType": "short"}
+    keys |= {"ResampleInterpolator": "FinalLinearInterpolator", "FinalBSplineInterpolationOrder": 0}
+    oclreg("transformix", "-tp", write_keys("t.txt", keys), "-in", "m.mha", "-out", "ours")
+    np.testing.assert_array_equal(pixels("ours/result.mha")[:, :-1], np.tile([1, 9], (4, 8))[:, :-1])
+
+
 @pytest.mark.parametrize("dims", [2, 3])
 @pytest.mark.parametrize(
     ("extension", "kind"),

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from elastix_files import BASE, PAIR, column, write_keys, write_pair
 
 CLEAN = '(Transform "TranslationTransform")\n(FixedImageDimension 3)\n(TransformParameters 0.5 -20.25 3)\n'
 TOML = 'Transform = "TranslationTransform"\nFixedImageDimension = 3\nTransformParameters = [0.5, -20.25, 3]\n'
@@ -43,6 +44,13 @@ def test_it_reads_as_a_clean_file(oclreg, text):
 )
 def test_a_doubt_is_named(oclreg, text, cause):
     assert cause in describe(oclreg, text, status=1).stderr
+
+
+def test_the_last_letter_tells_the_two_gain_keys_apart(oclreg):
+    write_pair(2)
+    keys = {"Optimizer": "StandardGradientDescent", "sp_A": 9, "sp_a": 3, "sp_alpha": 1}
+    oclreg("elastix", *PAIR, "-p", write_keys("p.txt", BASE | keys), "-out", "o")
+    assert column("o/IterationInfo.0.R0.txt", "3:StepSize")[0] == pytest.approx(3 / (9 + 1))
 
 
 def test_toml_takes_any_letter_in_a_string_and_none_outside(oclreg):

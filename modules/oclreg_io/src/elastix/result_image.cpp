@@ -140,7 +140,8 @@ Image ResultRecipe::convert(const Image& values, const String& device) const {
     if (isReal(type) && isReal(pixelTypeNamed("MovingInternalImagePixelType", internalTypeName)))
         return type == values.pixelType() ? values : cast(values, type, device);
     // Interpolation in floats misses a whole number by some of their last bits, which must not cost a whole step.
-    const bool exact = order == 0 || interpolationNamed(interpolator) == Interpolation::Nearest;
+    const Interpolation kind = interpolationNamed(interpolator);
+    const bool exact = kind == Interpolation::Nearest || (kind == Interpolation::BSpline && order == 0);
     return cast(truncated(values, exact ? 0 : 2e-6), type, "cpu");
 }
 

@@ -106,11 +106,13 @@ std::string nearestKey(const Words& known, const std::string& key) {
 std::string knownSpelling(const std::string& key) {
     static const Words known = listOf((std::string(ordinaryKeys) + " " + missingSwitches).c_str());
     const auto spelt = [](const std::string& word) {
-        const auto alike = [&](const std::string& k) {
-            return k.size() == word.size() && lowerCase(k) == lowerCase(word);
-        };
-        const auto found = std::find_if(known.begin(), known.end(), alike);
-        return isAmong(known, word) ? word : found != known.end() ? *found : std::string();
+        std::string found;
+        for (const std::string& each : known)
+            // SP_a and SP_A differ only in their last letter.
+            if (each.size() == word.size() && lowerCase(each) == lowerCase(word) &&
+                (found.empty() || each.back() == word.back()))
+                found = each;
+        return found;
     };
     const size_t start = key.find_first_of("0123456789"), end = key.find_first_not_of("0123456789", start);
     if (end == std::string::npos)
