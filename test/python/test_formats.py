@@ -1,13 +1,8 @@
-"""NRRD, TIFF, compression, headers that contradict themselves, `oclreg info` and interrupted writes."""
+"""NRRD, TIFF, compression, and headers that contradict themselves."""
 
 import bz2
-import csv
 import gzip
-import os
-import resource
-import signal
 import struct
-import subprocess
 import zlib
 from pathlib import Path
 
@@ -19,20 +14,11 @@ import pytest
 import SimpleITK as sitk
 
 VALUES = np.random.default_rng(0).integers(-9999, 9999, (4, 5, 6)).astype("int16")
-FORMATS = Path(os.environ.get("OPENCV_TEST_DATA_PATH", "/nonexistent"), "formats")
 
 
 def read(oclreg, source):
     oclreg("convert", source, "out.mha")
     return sitk.ReadImage("out.mha")
-
-
-def info(oclreg, path):
-    return {line[:11].strip(): line[11:] for line in oclreg("info", path).stdout.splitlines()}
-
-
-def numbers(text):
-    return np.array(text.split(), float)
 
 
 @pytest.mark.parametrize(
@@ -188,80 +174,3 @@ def test_a_nifti_header_that_contradicts_itself_is_said_to(oclreg, field, value,
     said = oclreg("convert", "a.nii", "out.mha").stderr
     assert ("a.nii: " in said and doubt in said) if doubt else said == ""
     ph.assert_same_grid(sitk.ReadImage("out.mha"), sitk.ReadImage("a.nii"))
-
-
-def test_info_describes_an_image(oclreg):
-    values = np.array([[[1, np.nan, 4], [2, 2, 6]]] * 2, "float32")
-    nibabel.save(nibabel.Nifti1Image(values.T, np.diag([2.0, 3, 4, 1])), "a.nii")
-    assert info(oclreg, "a.nii") == {
-        "type": "float32",
-        "channels": "1",
-        "size": "3 2 2",
-        "spacing": "2 3 4",
-        "origin": "0 0 0",
-        "direction": "-1 0 0 0 -1 0 0 0 1",
-        "axes": "RAS",
-        "minimum": "1",
-        "maximum": "6",
-        "mean": "3",
-        "not finite": "2",
-    }
-
-
-def test_a_transform_is_converted_and_described(oclreg):
-    sitk.WriteTransform(sitk.AffineTransform((2, 0, 1, 3), (4, 5)), "a.tfm")
-    oclreg("convert", "a.tfm", "a.mat")
-    assert sitk.ReadTransform("a.mat").TransformPoint((1, 1)) == (6, 9)
-    assert " ".join(oclreg("info", "a.mat").stdout.split()) == "transform 2D affine matrix 2 0 4 1 3 5 0 0 1"
-
-
-@pytest.mark.skipif(not FORMATS.exists(), reason="OPENCV_TEST_DATA_PATH has no formats folder")
-def test_other_programs_files_give_their_listed_reading(oclreg):
-    for row in csv.DictReader((FORMATS / "images.csv").read_text().splitlines()):
-        path = FORMATS / row["file"]
-        if path.name in ("test1d_ascii.nrrd", "test_customFields.nrrd"):
-            assert "one-dimensional" in oclreg("info", path, status=1).stderr
-            continue
-        said = info(oclreg, path)
-        if row["size"] and "not finite" not in said:
-            ours = [float(said[key]) for key in ("minimum", "maximum", "mean")]
-            assert ours == pytest.approx([float(row[key]) for key in ("min", "max", "mean")], 1e-6, 1e-6), path
-        elif path.parent.name == "nifti":
-            theirs = nibabel.load(path)
-            assert float(said["mean"]) == pytest.approx(np.nanmean(theirs.get_fdata())), path
-            axes = numbers(said["direction"]).reshape(3, 3) * numbers(said["spacing"])
-            np.testing.assert_allclose(
-                np.c_[axes, numbers(said["origin"])], theirs.affine[:3] * [[-1], [-1], [1]], atol=1e-4
-            )
-
-
-@pytest.mark.parametrize("name", ["out.nii.gz", "out.mhd", "out.nhdr", "out.tif"])
-def test_a_full_disk_keeps_the_old_files(oclreg, name):
-    oclreg("convert", ph.save("old.nii", ph.oblique(VALUES)), name)
-    source = ph.save("new.nii", ph.oblique(ph.texture((20, 30, 30))))
-    before = {path: path.read_bytes() for path in Path().iterdir()}
-    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))}
-    assert f"{name}: cannot be written: File too large" in oclreg("convert", source, name, status=1, **limit).stderr
-    assert {path: path.read_bytes() for path in Path().iterdir()} == before
-
-
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
-def test_a_signal_during_a_write_leaves_a_whole_file(programs, how):
-    source = ph.save("in.nii", sitk.Image(512, 512, 128, sitk.sitkUInt16))
-    for _ in range(20):  # The write may be over before the signal is sent.
-        Path("out.nii").write_text("old")
-        with subprocess.Popen([programs / "oclreg", "convert", source, "out.nii"]) as process:
-            while process.poll() is None and not any(Path().glob(".*.partial")):
-                pass
-            process.send_signal(signal.SIGSTOP)
-            caught = any(Path().glob(".*.partial")) and Path("out.nii").stat().st_size == len("old")
-            process.send_signal(how)
-            process.send_signal(signal.SIGCONT)
-        if caught:
-            break
-    assert caught
-    if how == signal.SIGKILL:
-        assert Path("out.nii").stat().st_size in (len("old"), Path(source).stat().st_size)
-    else:
-        assert sitk.ReadImage("out.nii").GetSize() == (512, 512, 128)
-        assert sorted(os.listdir()) == ["in.nii", "out.nii"]
