@@ -38,11 +38,15 @@ INLINE Cell locate(const Grid grid, const Real* point) {
     return cell;
 }
 
+INLINE Real between(Real low, Real high, Real fraction) {
+    return low + fraction * (high - low);
+}
+
 /// Blends the corners, which it overwrites.
 INLINE Real blend(const Cell* cell, Real* corners) {
     FOR_EACH_AXIS(axis)
         UNROLLED_FOR(k, CORNERS / 2 >> axis)
-            corners[k] = corners[2 * k] + cell->fraction[axis] * (corners[2 * k + 1] - corners[2 * k]);
+            corners[k] = between(corners[2 * k], corners[2 * k + 1], cell->fraction[axis]);
     return corners[0];
 }
 

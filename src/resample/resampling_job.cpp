@@ -4,6 +4,7 @@
 #include "filter/prefilter.hpp"
 #include "resample/reach.cl.hpp"
 #include "resample/resample.cl.hpp"
+#include "resample/rescale.cl.hpp"
 
 #include <climits>
 #include <cmath>
@@ -108,6 +109,14 @@ bool ResamplingJob::copies() const {
     return method_ <= METHOD_LABEL;
 }
 
+/// A GPU is bound by memory either way, so it is spared another program.
+bool ResamplingJob::onlyRescales() const {
+    const Matx33d linear = plan_.head.get_minor<3, 3>(0, 0);
+    return !engine_.onOpenCL() && method_ == METHOD_LINEAR && edge_ == EDGE_CUTOFF && plan_.steps.empty() &&
+           linear == Matx33d::diag(linear.diag()) && resultType_ == src_.pixelType() &&
+           src_.channels() <= CHANNEL_GROUP && whole_.size[0] > 1;
+}
+
 int ResamplingJob::reach() const {
     return splineOrder() > 1 ? SPLINE_REACH : 1;
 }
@@ -182,7 +191,11 @@ void ResamplingJob::run(const Box& tile, const Box& region, const Range& frames,
 }
 
 void ResamplingJob::runWhole(const Image& dst) const {
-    if (margin_ == 0)
+    if (onlyRescales())
+        engine_.run(Schedule::Columns, {programs::rescale, "rescale", grid_.dims}, gridOf(grid_, dst.frames()),
+                    engine_.input(src_), engine_.output(dst), gridOfBox(whole_), toLinearMap(plan_.head),
+                    static_cast<float>(outsideValue_), src_.channels(), resultType_, bytesPerValue(resultType_));
+    else if (margin_ == 0)
         launch(src_, whole_, wholeResult(), dst);
     else
         run(wholeResult(), whole_, Range(0, src_.frames()), dst);

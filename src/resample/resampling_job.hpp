@@ -31,6 +31,7 @@ public:
 private:
     int splineOrder() const;
     bool copies() const;
+    bool onlyRescales() const;
     void launch(Image pixels, const Box& region, const Box& tile, const Image& dst) const;
     /// The part of a leading field that a tile reads, if the tile is not the whole. Its values are not set.
     FieldPart fieldPartFor(const Box& tile) const;

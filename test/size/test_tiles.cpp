@@ -43,6 +43,31 @@ TEST_P(Tiles, GiveTheSameBitsThroughAnyTransform) {
     }
 }
 
+// On the CPU, a whole image takes a kernel of its own for this, and tiles take the general one.
+TEST_P(Tiles, GiveTheSameBitsAtANewSpacing) {
+    std::vector<std::pair<PixelType, int>> layouts = {{PixelType::Float32, 1}};
+    if (GetParam() == "cpu")
+        layouts.insert(layouts.end(), {{PixelType::UInt8, 1},
+                                       {PixelType::UInt8, 3},
+                                       {PixelType::UInt16, 1},
+                                       {PixelType::Int16, 1},
+                                       {PixelType::Int16, 4},
+                                       {PixelType::Float32, 2}});
+    RNG random(5);
+    for (const int dims : {2, 3})
+        for (const auto& [type, channels] : layouts) {
+            const Vec3i size = dims == 2 ? Vec3i(701, 277, 1) : Vec3i(93, 47, 43);
+            const Image src = noise(obliqueGrid(dims, size, 50, 0.7), type, channels, 0, 100);
+            Geometry grid = src.geometry();
+            for (int axis = 0; axis < dims; ++axis)
+                grid.spacing[axis] *= random.uniform(0.4, 2.2);
+            grid.direction = grid.direction * Matx33d::diag({1, channels == 1 ? 1.0 : -1.0, 1});
+            grid.origin += src.geometry().center() - grid.center();
+            EXPECT_EQ(changeUnder(300000, src, Transform(), grid, with(Interpolation::Linear)), 0)
+                << dims << "D, " << channels << " x " << nameOf(type);
+        }
+}
+
 TEST_P(Tiles, ReadOnlyTheirPartOfADenseField) {
     for (const int dims : {2, 3}) {
         const Vec3i size = dims == 2 ? Vec3i(301, 277, 1) : Vec3i(53, 47, 43);
