@@ -1,11 +1,11 @@
 // Each thread takes a pair from its files to its folder, and holds a device only while it registers.
-#include "../../../../src/pipeline/workers.hpp"
 #include "../file/input.hpp"
 #include "lanes.hpp"
 #include "ledger.hpp"
 #include "opencv2/oclreg_io/images.hpp"
 #include "opencv2/oclreg_io/results.hpp"
 #include "pair_list.hpp"
+#include "pipeline/workers.hpp"
 
 #include <atomic>
 #include <map>

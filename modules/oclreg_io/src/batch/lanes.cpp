@@ -1,7 +1,7 @@
 #include "lanes.hpp"
 
-#include "../../../../src/context/selection.hpp"
-#include "../../../../src/pipeline/device_name.hpp"
+#include "context/selection.hpp"
+#include "pipeline/device_name.hpp"
 
 #include <algorithm>
 
