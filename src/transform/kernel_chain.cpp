@@ -16,7 +16,7 @@ double survey(const Transform& transform, std::vector<Image>& data) {
     data.push_back(impl.vectors);
     if (impl.kind == Transform::Kind::ThinPlate)
         return 0.3 * static_cast<double>(impl.fixedLandmarks.size());
-    return (impl.kind == Transform::Kind::BSpline ? 8 : 5) * (transform.dims() == 2 ? 0.3 : 1);
+    return (impl.kind == Transform::Kind::BSpline ? 8 : 5) * (transform.dims() == 2 ? 0.6 : 1);
 }
 
 } // namespace
