@@ -40,7 +40,7 @@ def make_series(side: int, count: int, photons: float, jitter: float) -> tuple[F
         matrix = cv2.getRotationMatrix2D((side / 2, side / 2), 2 * np.sin(k / 30) + 0.1 * random.normal() * (k > 0), 1)
         matrix[:, 2] += 8 * np.sin(k / np.array([40, 23])) + jitter * random.normal(size=2) * (k > 0)
         truth[k] = matrix
-        matrix[:, 2] -= matrix[:, :2] @ [MARGIN, MARGIN]
+        matrix[:, 2] = truth[k] @ [-MARGIN, -MARGIN, 1]
         light = photons * cv2.warpAffine(scene, matrix, (side, side), flags=cv2.INTER_CUBIC).clip(0)
         exposures = 100 if k == 0 else 1
         frames[k] = random.poisson(light * exposures) * (1000 / photons / exposures)

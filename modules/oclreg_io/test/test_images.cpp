@@ -69,7 +69,8 @@ Image randomRuns(RNG& rng, PixelType type, int longestRun, int values) {
         const size_t value = static_cast<size_t>(values * std::pow(rng.uniform(0.0, 1.0), 6)) % count;
         const bool copied = at >= row && rng.uniform(0, 2) == 0;
         for (const size_t end = std::min(count, at + 1 + rng.uniform(0, longestRun)); at < end; ++at)
-            std::memcpy(pixels.data + at * size, copied ? pixels.data + (at - row) * size : palette.data + value * size, size);
+            std::memcpy(pixels.data + at * size, copied ? pixels.data + (at - row) * size : palette.data + value * size,
+                        size);
     }
     return image;
 }
