@@ -61,6 +61,16 @@ def _portable(image: _types.ImageLike) -> _types.ImageLike:
     return os.path.abspath(image) if isinstance(image, str | os.PathLike) else image
 
 
+def _protect_inputs(pairs: Mapping[str, tuple[object, object]], folders: Mapping[str, Path]) -> None:
+    """A worker guards only the inputs of its own pair."""
+    owners = {folder.resolve(): name for name, folder in folders.items()}
+    for name, pair in pairs.items():
+        for path in (Path(image).resolve() for image in pair if isinstance(image, str | os.PathLike)):
+            owner = owners.get(path.parent, name)
+            if owner != name and path.name.split(".")[0] in ("warped", "field", "overlay"):
+                raise ArgumentError(f"the result of {owner!r} could replace {path}, which is an input of {name!r}")
+
+
 def register_cohort(
     client: distributed.Client,
     pairs: Mapping[str, tuple[_types.ImageLike, _types.ImageLike]],
@@ -83,6 +93,7 @@ def register_cohort(
             raise ArgumentError(f"the pair {name!r} must be (fixed, moving)")
     options = {key: _portable(value) if key.endswith("_mask") else value for key, value in options.items()}
     folders = {name: Path(folder, name).absolute() for name in pairs}
+    _protect_inputs(pairs, folders)
     # Delayed, a mask or a transform that all pairs share is sent only once.
     shared = delayed(options, traverse=False)
     task = delayed(_register_pair)

@@ -135,6 +135,8 @@ def test_bad_arguments_are_refused_before_any_work():
         cluster.warp(noise((5, 6)), Transform(), interpolation="cubic")
     with pytest.raises(oclreg.ArgumentError, match="a name that a folder can have"):
         cluster.register_cohort(None, {"../a": ("a.nii", "b.nii")}, "out")
+    with pytest.raises(oclreg.ArgumentError, match="an input of 'second'"):
+        cluster.register_cohort(None, {"first": ("a.nii", "b.nii"), "second": ("a.nii", "out/first/warped.nii")}, "out")
     with pytest.raises(oclreg.ArgumentError, match="must be a dict"):
         cluster.register_cohort(None, [("a.nii", "b.nii")], "out")
 
