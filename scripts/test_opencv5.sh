@@ -11,7 +11,8 @@ if [ ! -d "$prefix/include/opencv5" ]; then
     # Only what core and imgproc load. The package's full list of dependencies has Qt, FFmpeg and OpenVINO in it.
     rm -rf "$prefix"
     micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge --no-deps \
-        libopencv=5.0 libstdcxx libgcc libblas libcblas liblapack libopenblas libgfortran5
+        libopencv=5.0 libstdcxx libgcc libblas libcblas liblapack libopenblas libgfortran5 ||
+        fail "micromamba could not install OpenCV 5.0 from conda-forge"
 fi
 
 # That OpenCV needs the newer C++ library beside it.
