@@ -51,7 +51,7 @@ TEST_P(Motion, KeepsItsReferenceWhenACameraRefillsTheMatrix) {
     const Geometry grid = sceneGrid(2);
     const Mat camera = scene.draw(grid).mat();
     MotionTracker tracker(Image(camera, grid), options());
-    const Transform far = Transform::euler(2, {0, 0, 1.2}, {-17, 14, 0});
+    const Transform far = Transform::euler(2, {0, 0, 2.8}, {-9, 7, 0});
     frameOf(scene, grid, far).mat().copyTo(camera);
     const FrameMotion motion = tracker.track(Image(camera, grid));
     EXPECT_EQ(motion.status, FrameStatus::Recovered);
