@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import oclreg
-from ours import suffixes_of
+from ours import our_file, suffixes_of
 from subjects import SIGMAS, Calls, Subject
 
 
@@ -40,7 +40,7 @@ def opencv(subject: Subject, folder: Path, on_gpu: bool = False) -> Calls:
     jobs |= {f"gaussian-{sigma:g}": partial(smooth, src, sigma) for sigma in SIGMAS}
     for suffix in suffixes_of(subject):
         jobs[f"write-{suffix}"] = partial(cv2.imwrite, folder / f"peer.{suffix}", src)
-        jobs[f"read-{suffix}"] = partial(cv2.imread, folder / f"ours.{suffix}", cv2.IMREAD_UNCHANGED)
+        jobs[f"read-{suffix}"] = partial(cv2.imread, our_file(folder, suffix), cv2.IMREAD_UNCHANGED)
     return jobs
 
 
@@ -85,7 +85,7 @@ def simpleitk(subject: Subject, folder: Path) -> Calls:
         jobs[f"gaussian-{sigma:g}"] = partial(sitk.SmoothingRecursiveGaussian, image, sigma * np.array(grid.spacing))
     for suffix in suffixes_of(subject):
         jobs[f"write-{suffix}"] = partial(sitk.WriteImage, image, folder / f"peer.{suffix}")
-        jobs[f"read-{suffix}"] = partial(sitk.ReadImage, folder / f"ours.{suffix}")
+        jobs[f"read-{suffix}"] = partial(sitk.ReadImage, our_file(folder, suffix))
     return jobs
 
 

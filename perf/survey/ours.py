@@ -68,8 +68,8 @@ def host_jobs(subject: Subject, folder: Path) -> Calls:
     }
     image = subject.image(subject.array)
     for suffix in suffixes_of(subject):
-        jobs[f"write-{suffix}"] = partial(oclreg.write, folder / f"ours.{suffix}", image)
-        jobs[f"read-{suffix}"] = partial(read_back, folder / f"ours.{suffix}")
+        jobs[f"write-{suffix}"] = partial(oclreg.write, our_file(folder, suffix), image)
+        jobs[f"read-{suffix}"] = partial(read_back, our_file(folder, suffix))
     return jobs
 
 
@@ -77,6 +77,11 @@ def suffixes_of(subject: Subject) -> tuple[str, ...]:
     if subject.dims == 3:
         return ("nii", "nii.gz", "mha", "nrrd")
     return ("png", "tif", "jpg") if subject.dtype == "uint8" else ("png", "tif")
+
+
+def our_file(folder: Path, suffix: str) -> Path:
+    """Asked for a.nii.gz, ITK would read a.nii if both exist."""
+    return folder / f"{suffix.replace('.', '-')}.{suffix}"
 
 
 def read_back(path: Path) -> np.ndarray:
