@@ -18,6 +18,7 @@ struct Shared : ExecutionContext {
 
 struct Registry {
     struct Entry {
+        cl_context context;
         cl_command_queue queue;
         std::weak_ptr<ExecutionContext::Impl> weak;
     };
@@ -30,6 +31,17 @@ Registry& registry() {
     return *instance;
 }
 
+template <class Wanted>
+std::vector<ExecutionContext> liveQueues(Wanted wanted) {
+    std::vector<ExecutionContext> found;
+    const std::lock_guard lock(registry().mutex);
+    for (const Registry::Entry& entry : registry().entries)
+        if (wanted(entry.context))
+            if (const Shared alive(entry.weak); !alive.empty())
+                found.push_back(alive);
+    return found;
+}
+
 } // namespace
 
 void remember(const ExecutionContext& context) {
@@ -40,23 +52,15 @@ void remember(const ExecutionContext& context) {
         std::remove_if(entries.begin(), entries.end(), [](const auto& entry) { return entry.weak.expired(); }),
         entries.end());
     if (std::none_of(entries.begin(), entries.end(), [&](const auto& entry) { return entry.queue == queue; }))
-        entries.push_back({queue, Shared(context).weak()});
+        entries.push_back({contextOf(context), queue, Shared(context).weak()});
 }
 
 std::vector<ExecutionContext> allQueues() {
-    std::vector<ExecutionContext> found;
-    const std::lock_guard lock(registry().mutex);
-    for (const Registry::Entry& entry : registry().entries)
-        if (const Shared alive(entry.weak); !alive.empty())
-            found.push_back(alive);
-    return found;
+    return liveQueues([](cl_context) { return true; });
 }
 
 std::vector<ExecutionContext> queuesIn(cl_context context) {
-    std::vector<ExecutionContext> found = allQueues();
-    const auto foreign = [&](const ExecutionContext& known) { return contextOf(known) != context; };
-    found.erase(std::remove_if(found.begin(), found.end(), foreign), found.end());
-    return found;
+    return liveQueues([=](cl_context known) { return known == context; });
 }
 
 ExecutionContext newQueueIn(cl_context context) {
