@@ -39,6 +39,18 @@ Image resultOf(const Image& src, const Geometry& grid, const ResampleOptions& op
     return {grid, options.pixelType.value_or(src.pixelType()), src.channels(), src.frameAxes()};
 }
 
+/// `dst`, computed in one piece if that fits the budget.
+Image filled(const Engine& engine, const Image& src, const Transform& transform, Image dst,
+             const ResampleOptions& options) {
+    const ResamplingJob job(engine, src, transform, dst.geometry(), options);
+    const Footprint budget = budgetOf(engine, options.memoryBudget);
+    if (fitsWhole(job, src.frames(), budget))
+        job.runWhole(dst);
+    else
+        runInTiles(engine, job, job.wholeResult(), budget, dst);
+    return dst;
+}
+
 } // namespace
 
 Image resampleInTiles(const Engine& engine, const Image& src, const Transform& transform, const Geometry& grid,
@@ -52,12 +64,7 @@ Image resampleInTiles(const Engine& engine, const Image& src, const Transform& t
 Image resample(const Engine& engine, const Image& src, const Transform& transform, const Geometry& grid,
                const ResampleOptions& options) {
     validate(src, transform, grid, options);
-    const ResamplingJob job(engine, src, transform, grid, options);
-    if (!fitsWhole(job, src.frames(), budgetOf(engine, options.memoryBudget)))
-        return resampleInTiles(engine, src, transform, grid, options);
-    Image dst = resultOf(src, grid, options);
-    job.runWhole(dst);
-    return dst;
+    return filled(engine, src, transform, resultOf(src, grid, options), options);
 }
 
 } // namespace detail
@@ -65,9 +72,10 @@ Image resample(const Engine& engine, const Image& src, const Transform& transfor
 Image resample(const Image& src, const Transform& transform, const Geometry& grid, const ResampleOptions& options) {
     detail::validate(src, transform, grid, options);
     detail::Workload work = detail::resamplingWork(src, transform, grid, options);
-    work.data.insert(work.data.end(), {src, detail::resultOf(src, grid, options)});
-    return detail::resample(detail::Engine::select(options.device, work.data, work.coreSeconds), src, transform, grid,
-                            options);
+    const Image dst = detail::resultOf(src, grid, options);
+    work.data.insert(work.data.end(), {src, dst});
+    return detail::filled(detail::Engine::select(options.device, work.data, work.coreSeconds), src, transform, dst,
+                          options);
 }
 
 void resample(InputArray src, OutputArray dst, const Transform& transform, const Geometry& grid,
