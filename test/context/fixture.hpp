@@ -9,6 +9,10 @@
 #include <fstream>
 #include <thread>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace opencv_test {
 
 using ExecutionContext = ocl::OpenCLExecutionContext;
@@ -120,6 +124,15 @@ inline long processStatus(const std::string& key) {
         if (line.rfind(key, 0) == 0)
             return std::stol(line.substr(key.size()));
     return 0;
+}
+
+/// The resident memory that is in use. glibc keeps freed blocks, tens of megabytes by chance, until it is asked for
+/// them.
+inline long residentKilobytes() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+    return processStatus("VmRSS:");
 }
 #endif
 

@@ -127,12 +127,12 @@ TEST_F(ContextStress, AHundredContextsLeaveMemoryFlat) {
     };
     for (int i = 0; i < 5; ++i)
         useOne(true);
-    const long kilobytes = processStatus("VmRSS:");
+    const long kilobytes = residentKilobytes();
     const long threads = processStatus("Threads:");
     for (int i = 0; i < 100; ++i)
         ASSERT_TRUE(useOne(i % 10 == 0).expired());
     // A leak of one buffer for each context would be 400 MB.
-    EXPECT_LT(processStatus("VmRSS:") - kilobytes, flatKilobytes());
+    EXPECT_LT(residentKilobytes() - kilobytes, flatKilobytes());
     EXPECT_LE(processStatus("Threads:"), threads + 8);
 }
 #endif

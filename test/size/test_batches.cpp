@@ -37,12 +37,12 @@ TEST_P(Batches, ThousandsOfJobsOnEightThreadsLeaveMemoryFlat) {
         });
     };
     runJobs(200);
-    const long kilobytes = processStatus("VmRSS:"), threads = processStatus("Threads:");
+    const long kilobytes = residentKilobytes(), threads = processStatus("Threads:");
     runJobs(3000);
     EXPECT_EQ(mismatches, 0);
     EXPECT_LE(processStatus("Threads:"), threads + 8);
     // A leak of each result would be 300 MB.
-    EXPECT_LT(processStatus("VmRSS:") - kilobytes, flatKilobytes());
+    EXPECT_LT(residentKilobytes() - kilobytes, flatKilobytes());
 }
 
 INSTANTIATE_TEST_SUITE_P(Devices, Batches, testing::ValuesIn(testDevices()));
