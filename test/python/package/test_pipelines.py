@@ -148,6 +148,17 @@ def test_a_writer_never_replaces_the_files_that_feed_it():
     assert oclreg.Pipeline(oclreg.FileWriter("out/frame_#.png").connect(add)).run() == 3
 
 
+@pytest.mark.parametrize("target", ["frame_#.nhdr", "links/copy_#.mhd"])
+def test_a_writer_never_replaces_the_data_behind_its_inputs(target):
+    for number in (0, 1):
+        oclreg.write(f"frame_{number}.mhd", np.full((6, 8), number, np.uint8))
+    os.mkdir("links")
+    os.symlink("../frame_1.raw", "links/copy_1.raw")
+    with pytest.raises(oclreg.FileError, match=r"overwrite inputs such as .*frame_.\.raw"):
+        oclreg.Pipeline(oclreg.FileWriter(target).connect(Add().connect(oclreg.FileStreamer("frame_#.mhd")))).run()
+    assert oclreg.read("frame_1.mhd").array.max() == 1
+
+
 def test_errors_keep_their_type_and_the_stream_goes_on():
     class Picky(oclreg.ProcessObject):
         def execute(self):

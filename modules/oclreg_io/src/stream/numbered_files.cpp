@@ -2,9 +2,11 @@
 
 #include "../file/input.hpp"
 #include "../file/output.hpp"
+#include "../image/formats.hpp"
 #include "opencv2/oclreg_io/images.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace cv::oclreg {
 namespace {
@@ -38,6 +40,15 @@ struct Pattern {
         return fits ? digits : std::string();
     }
 
+    /// The digits of the files that fit.
+    std::vector<String> numbersPresent() const {
+        std::vector<String> numbers;
+        for (const fs::path& file : detail::filesIn(folder.empty() ? "." : folder.string()))
+            if (std::string digits = digitsIn(file.filename().string()); !digits.empty())
+                numbers.push_back(std::move(digits));
+        return numbers;
+    }
+
     fs::path folder;
     std::string before, after;
     size_t width = 0;
@@ -52,10 +63,7 @@ std::pair<size_t, std::string_view> magnitude(std::string_view digits) {
 std::vector<String> listNumbers(const String& text) {
     const Pattern pattern(text);
     return detail::namingFile(text, [&] {
-        std::vector<String> numbers;
-        for (const fs::path& file : detail::filesIn(pattern.folder.empty() ? "." : pattern.folder.string()))
-            if (std::string digits = pattern.digitsIn(file.filename().string()); !digits.empty())
-                numbers.push_back(std::move(digits));
+        std::vector<String> numbers = pattern.numbersPresent();
         if (numbers.empty())
             detail::fail("no file has this name with digits in the place of the #");
         std::stable_sort(numbers.begin(), numbers.end(),
@@ -111,13 +119,19 @@ String FileWriter::path(int64 index) const {
 
 void FileWriter::checkSource(const Streamer& source) const {
     const auto* files = dynamic_cast<const FileStreamer*>(&source);
-    const Pattern pattern(pattern_);
-    for (int64 index = 0; files != nullptr && index < files->count(); ++index)
-        if (const String input = files->path(index); !pattern.digitsIn(fs::path(input).filename().string()).empty()) {
-            std::error_code ignored;
-            if (fs::equivalent(input, pattern.folder / fs::path(input).filename(), ignored))
-                detail::fail(pattern_ + ": writing these files would overwrite inputs such as " + input);
-        }
+    if (files == nullptr)
+        return;
+    std::error_code ignored;
+    std::set<fs::path> replaced;
+    for (const fs::path& headerOrData : detail::filesOf(pattern_, false)) {
+        const Pattern pattern(headerOrData.string());
+        for (const std::string& digits : pattern.numbersPresent())
+            replaced.insert(fs::weakly_canonical(pattern.pathOf(digits), ignored));
+    }
+    for (int64 index = 0; !replaced.empty() && index < files->count(); ++index)
+        for (const fs::path& input : detail::filesOf(files->path(index), true))
+            if (replaced.count(fs::weakly_canonical(input, ignored)) != 0)
+                detail::fail(pattern_ + ": writing these files would overwrite inputs such as " + input.string());
 }
 
 void FileWriter::write(int64 index, const Image& frame) {
