@@ -10,6 +10,9 @@ void requireInflatable(size_t compressedSize, size_t size);
 /// Fills `destination` from the zlib stream or the gzip members in `file` from `offset` on, and checks their sums.
 void inflateFile(const InputFile& file, size_t offset, uchar* destination, size_t size);
 
+/// Fills `destination` from a zlib stream. False if that is corrupt, or does not hold just `size` bytes.
+bool inflateExactly(std::string_view stream, uchar* destination, size_t size);
+
 /// At most the first `count` bytes of a file's content, whether or not it is in gzip form.
 std::string inflatedHead(const std::string& path, size_t count);
 

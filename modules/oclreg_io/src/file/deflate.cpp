@@ -20,75 +20,9 @@ std::string deflateAtLevel(std::string_view bytes, int level) {
     return {reinterpret_cast<const char*>(buffer.data()), size};
 }
 
-/// Pieces from scattered places in chunks all through the content.
-std::string sampleOf(const std::vector<Run>& chunks) {
-    constexpr size_t pieces = 32, pieceBytes = 8192;
-    constexpr double goldenRatio = 0.618034;
-    std::string sample, scratch;
-    for (size_t i = 0; i < chunks.size(); i += 1 + chunks.size() / pieces) {
-        const std::string_view bytes = chunks[i].bytes(scratch);
-        const double place = std::fmod(0.5 + static_cast<double>(sample.size()) / pieceBytes * goldenRatio, 1);
-        const size_t room = bytes.size() - std::min(bytes.size(), pieceBytes);
-        sample += bytes.substr(static_cast<size_t>(place * static_cast<double>(room)) & ~size_t{7}, pieceBytes);
-    }
-    return sample;
-}
-
-/// On scans, level 1 is twice as fast as level 6 and within 2% of its size. On masked images it may be 20% larger.
-int chooseLevel(std::string_view sample) {
-    constexpr int fast = 1, middling = 5, thorough = 6;
-    constexpr double tolerance = 1.04;
-    const auto size = [&](int level) { return static_cast<double>(deflateAtLevel(sample, level).size()); };
-    const double enough = tolerance * size(thorough);
-    return size(fast) <= enough ? fast : size(middling) <= enough ? middling : thorough;
-}
-
-/// Makes raw deflate streams of the parts of one content, on any thread, in the way that suits a sample of it.
-class Deflater {
-public:
-    explicit Deflater(const std::vector<Run>& chunks) : sample_(sampleOf(chunks)), valueSize_(runValueSize(sample_)) {}
-
-    std::string operator()(std::string_view bytes) {
-        if (std::string stream = valueSize_ > 0 ? deflateRuns(bytes, valueSize_) : ""; !stream.empty())
-            return stream;
-        std::call_once(chosen_, [&] { level_ = chooseLevel(sample_); });
-        return deflateAtLevel(bytes, level_);
-    }
-
-private:
-    std::string sample_;
-    int valueSize_, level_ = 0;
-    std::once_flag chosen_;
-};
-
-bool isBlank(std::string_view bytes) {
-    return bytes.size() == chunkBytes && bytes[0] == 0 && bytes.substr(1) == bytes.substr(0, chunkBytes - 1);
-}
-
-/// `finish(stream, bytes, isLast)` of each chunk's raw stream, on all cores. Background is compressed only once.
-template <typename Finish>
-std::vector<std::string> deflateChunks(const std::vector<Run>& chunks, const Finish& finish) {
-    Deflater deflater(chunks);
-    std::vector<std::string> parts(chunks.size());
-    std::once_flag once;
-    std::string blank;
-    parallel_for_(Range(0, static_cast<int>(chunks.size())), [&](const Range& range) {
-        std::string scratch;
-        for (size_t i = range.start; i < static_cast<size_t>(range.end); ++i) {
-            const std::string_view bytes = chunks[i].bytes(scratch);
-            const bool last = i + 1 == chunks.size(), shared = !last && isBlank(bytes);
-            if (shared)
-                std::call_once(once, [&] { blank = finish(deflater(bytes), bytes, false); });
-            parts[i] = shared ? blank : finish(deflater(bytes), bytes, last);
-        }
-    });
-    return parts;
-}
-
-/// Lets a raw deflate stream be followed by another: its last block loses the "final" bit, and an empty stored block
-/// pads it to a whole byte. libdeflate does not tell where blocks start and end, so zlib has to find out.
+/// Opens the ending of a stream. libdeflate does not tell where blocks start and end, so zlib has to find out.
 void leaveOpen(std::string& stream) {
-    constexpr int unusedBits = 63, inLastBlock = 64, betweenBlocks = 128, blockHeaderBits = 3;
+    constexpr int unusedBits = 63, inLastBlock = 64, betweenBlocks = 128;
     z_stream state{};
     CV_Assert(inflateInit2(&state, -MAX_WBITS) == Z_OK);
     const std::unique_ptr<z_stream, decltype(&inflateEnd)> owner(&state, inflateEnd);
@@ -106,7 +40,92 @@ void leaveOpen(std::string& stream) {
     stream[blockStart / 8] = static_cast<char>(stream[blockStart / 8] & ~(1 << blockStart % 8));
     if ((state.data_type & unusedBits) < blockHeaderBits)
         stream += '\0';
-    stream.append("\0\0\xFF\xFF", 4);
+    stream += emptyStoredBlock;
+}
+
+constexpr size_t pieceBytes = 8192;
+
+/// Pieces from scattered places in chunks all through the content.
+std::string sampleOf(const std::vector<Run>& chunks) {
+    constexpr size_t pieces = 32;
+    constexpr double goldenRatio = 0.618034;
+    std::string sample, scratch;
+    for (size_t i = 0; i < chunks.size(); i += 1 + chunks.size() / pieces) {
+        const std::string_view bytes = chunks[i].bytes(scratch);
+        const double place = std::fmod(0.5 + static_cast<double>(sample.size()) / pieceBytes * goldenRatio, 1);
+        const size_t room = bytes.size() - std::min(bytes.size(), pieceBytes);
+        sample += bytes.substr(static_cast<size_t>(place * static_cast<double>(room)) & ~size_t{7}, pieceBytes);
+    }
+    return sample;
+}
+
+constexpr int fastLevel = 1;
+
+struct Effort {
+    int level = fastLevel;
+    bool triesLiterals = false;
+};
+
+/// On scans, level 1 is twice as fast as level 6 and within 2% of its size. On masked images it may be 20% larger.
+/// In noise, copies save little, and not looking for them is five times as fast again. One piece is too little to tell.
+Effort chooseEffort(std::string_view sample) {
+    constexpr int middling = 5, thorough = 6;
+    constexpr double tolerance = 1.04, literalTolerance = 1.06;
+    const auto size = [&](int level) { return static_cast<double>(deflateAtLevel(sample, level).size()); };
+    const double best = size(thorough), fast = size(fastLevel);
+    const size_t literals = sample.size() > 2 * pieceBytes ? deflateLiterals(sample, Ending::Final).size() : 0;
+    if (literals != 0 && static_cast<double>(literals) <= std::min(fast, literalTolerance * best))
+        return {fastLevel, true};
+    return {fast <= tolerance * best ? fastLevel : size(middling) <= tolerance * best ? middling : thorough};
+}
+
+/// Makes raw deflate streams of the parts of one content, on any thread, in the way that suits a sample of it.
+class Deflater {
+public:
+    explicit Deflater(const std::vector<Run>& chunks) : sample_(sampleOf(chunks)), valueSize_(runValueSize(sample_)) {}
+
+    std::string operator()(std::string_view bytes, Ending ending) {
+        if (std::string stream = valueSize_ > 0 ? deflateRuns(bytes, valueSize_, ending) : ""; !stream.empty())
+            return stream;
+        std::call_once(chosen_, [&] { effort_ = chooseEffort(sample_); });
+        if (std::string stream = effort_.triesLiterals ? deflateLiterals(bytes, ending) : ""; !stream.empty())
+            return stream;
+        std::string stream = deflateAtLevel(bytes, effort_.level);
+        if (ending == Ending::Open)
+            leaveOpen(stream);
+        return stream;
+    }
+
+private:
+    std::string sample_;
+    int valueSize_;
+    Effort effort_;
+    std::once_flag chosen_;
+};
+
+bool isBlank(std::string_view bytes) {
+    return bytes.size() == chunkBytes && bytes[0] == 0 && bytes.substr(1) == bytes.substr(0, chunkBytes - 1);
+}
+
+/// `finish(stream, bytes)` of each chunk's raw stream, on all cores. All but the last get `ending`. Background is
+/// compressed only once.
+template <typename Finish>
+std::vector<std::string> deflateChunks(const std::vector<Run>& chunks, Ending ending, const Finish& finish) {
+    Deflater deflater(chunks);
+    std::vector<std::string> parts(chunks.size());
+    std::once_flag once;
+    std::string blank;
+    parallel_for_(Range(0, static_cast<int>(chunks.size())), [&](const Range& range) {
+        std::string scratch;
+        for (size_t i = range.start; i < static_cast<size_t>(range.end); ++i) {
+            const std::string_view bytes = chunks[i].bytes(scratch);
+            const bool last = i + 1 == chunks.size(), shared = !last && isBlank(bytes);
+            if (shared)
+                std::call_once(once, [&] { blank = finish(deflater(bytes, ending), bytes); });
+            parts[i] = shared ? blank : finish(deflater(bytes, last ? Ending::Final : ending), bytes);
+        }
+    });
+    return parts;
 }
 
 void appendWord(std::string& bytes, size_t word, bool bigEndian) {
@@ -133,20 +152,13 @@ std::string wrap(const std::vector<std::string_view>& parts, std::string_view by
 } // namespace
 
 std::string deflateStream(std::string_view bytes, Wrapper wrapper) {
-    constexpr size_t worthSharing = 8 * chunkBytes; // Joining the parts costs over half as much as compressing them.
-    const std::vector<Run> chunks = inChunks({bytes});
-    if (bytes.size() < worthSharing)
-        return wrap({Deflater(chunks)(bytes)}, bytes, wrapper);
-    const auto parts = deflateChunks(chunks, [](std::string part, std::string_view, bool last) {
-        if (!last)
-            leaveOpen(part);
-        return part;
-    });
+    const auto parts =
+        deflateChunks(inChunks({bytes}), Ending::Open, [](std::string part, std::string_view) { return part; });
     return wrap({parts.begin(), parts.end()}, bytes, wrapper);
 }
 
 std::vector<std::string> deflateEach(const std::vector<Run>& chunks, Wrapper wrapper) {
-    return deflateChunks(chunks, [&](const std::string& stream, std::string_view bytes, bool) {
+    return deflateChunks(chunks, Ending::Final, [&](const std::string& stream, std::string_view bytes) {
         return wrap({stream}, bytes, wrapper);
     });
 }

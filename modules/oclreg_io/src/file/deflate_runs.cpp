@@ -1,7 +1,5 @@
 #include "deflate_runs.hpp"
 
-#include "huffman.hpp"
-
 #include <algorithm>
 #include <climits>
 #include <cstring>
@@ -120,7 +118,7 @@ int runValueSize(std::string_view bytes) {
     return best;
 }
 
-std::string deflateRuns(std::string_view bytes, int valueSize) {
+std::string deflateRuns(std::string_view bytes, int valueSize, Ending ending) {
     const std::vector<Edge> edges = bytes.size() < INT_MAX / 2 ? findEdges(bytes, valueSize) : std::vector<Edge>();
     if (edges.empty())
         return {};
@@ -143,7 +141,7 @@ std::string deflateRuns(std::string_view bytes, int valueSize) {
             at += copy.length;
         }
     }
-    return block.encode();
+    return block.encode(ending);
 }
 
 } // namespace cv::oclreg::detail

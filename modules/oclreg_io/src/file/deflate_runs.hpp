@@ -5,8 +5,7 @@
 // across an edge it copies from an earlier edge between the same two values, which is mostly in the row above.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "huffman.hpp"
 
 namespace cv::oclreg::detail {
 
@@ -14,6 +13,6 @@ namespace cv::oclreg::detail {
 int runValueSize(std::string_view bytes);
 
 /// A raw deflate stream of `bytes`. It is empty if their runs are too short to gain by, or if they are over 1 GiB.
-std::string deflateRuns(std::string_view bytes, int valueSize);
+std::string deflateRuns(std::string_view bytes, int valueSize, Ending ending);
 
 } // namespace cv::oclreg::detail

@@ -1,5 +1,7 @@
 #include "huffman.hpp"
 
+#include "input.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -89,7 +91,7 @@ class BitWriter {
 public:
     explicit BitWriter(char* to) : to_(to) {}
 
-    /// At most 32 bits.
+    /// At most 56 bits.
     void put(uint64_t bits, unsigned count) {
         pending_ |= bits << count_;
         count_ += count;
@@ -137,6 +139,27 @@ void putCodes(BitWriter& writer, const HuffmanCode& literals, const HuffmanCode&
         writer.put(code, symbol);
 }
 
+/// A stream of one block. `putSymbols(writer, literals, distances)` writes at most `mostBytes`.
+template <typename PutSymbols>
+std::string encodeBlock(std::vector<uint32_t> literalCounts, const std::vector<uint32_t>& distanceCounts,
+                        size_t mostBytes, Ending ending, const PutSymbols& putSymbols) {
+    constexpr int longestWord = 15, withOwnCodes = 0b100;
+    constexpr size_t mostHeaderBytes = 512;
+    literalCounts[endOfBlock] = 1;
+    const HuffmanCode literals(literalCounts, longestWord), distances(distanceCounts, longestWord);
+
+    const Bytes stream(mostHeaderBytes + mostBytes);
+    BitWriter writer(reinterpret_cast<char*>(stream.data()));
+    writer.put(withOwnCodes | (ending == Ending::Final ? 1 : 0), blockHeaderBits);
+    putCodes(writer, literals, distances);
+    putSymbols(writer, literals, distances);
+    writer.put(literals, {endOfBlock, 0, 0});
+    if (ending == Ending::Open)
+        writer.put(0, blockHeaderBits);
+    return std::string(reinterpret_cast<char*>(stream.data()), writer.end())
+        .append(ending == Ending::Open ? emptyStoredBlock : "");
+}
+
 } // namespace
 
 void DeflateBlock::addCopy(int length, int distance) {
@@ -145,27 +168,45 @@ void DeflateBlock::addCopy(int length, int distance) {
     ++distanceCounts_[distanceSymbol(distance).index];
 }
 
-std::string DeflateBlock::encode() const {
-    constexpr int longestWord = 15, lastWithOwnCodes = 0b101;
-    constexpr size_t mostHeaderBytes = 512, mostTokenBytes = 6;
-    std::vector<uint32_t> counts = literalCounts_;
-    counts[endOfBlock] = 1;
-    const HuffmanCode literals(counts, longestWord), distances(distanceCounts_, longestWord);
+std::string DeflateBlock::encode(Ending ending) const {
+    constexpr size_t mostTokenBytes = 6;
+    return encodeBlock(literalCounts_, distanceCounts_, mostTokenBytes * tokens_.size(), ending,
+                       [&](BitWriter& writer, const HuffmanCode& literals, const HuffmanCode& distances) {
+                           for (const Token& token : tokens_) {
+                               if (token.distance == 0) {
+                                   writer.put(literals, {token.value, 0, 0});
+                               } else {
+                                   writer.put(literals, lengthSymbol(token.value));
+                                   writer.put(distances, distanceSymbol(token.distance));
+                               }
+                           }
+                       });
+}
 
-    std::string stream(mostHeaderBytes + mostTokenBytes * tokens_.size(), '\0');
-    BitWriter writer(stream.data());
-    writer.put(lastWithOwnCodes, 3);
-    putCodes(writer, literals, distances);
-    for (const Token& token : tokens_) {
-        if (token.distance == 0) {
-            writer.put(literals, {token.value, 0, 0});
-        } else {
-            writer.put(literals, lengthSymbol(token.value));
-            writer.put(distances, distanceSymbol(token.distance));
-        }
-    }
-    writer.put(literals, {endOfBlock, 0, 0});
-    return {stream.data(), writer.end()};
+std::string deflateLiterals(std::string_view bytes, Ending ending) {
+    std::vector<uint32_t> counts(endOfBlock + 1);
+    for (const char byte : bytes)
+        ++counts[static_cast<uint8_t>(byte)];
+    if (*std::max_element(counts.begin(), counts.end()) > bytes.size() / 2)
+        return {};
+    return encodeBlock(counts, {0, 0}, 2 * bytes.size(), ending,
+                       [&](BitWriter& writer, const HuffmanCode& literals, const HuffmanCode&) {
+                           constexpr size_t together = 3;
+                           const uint32_t *words = literals.words.data(), *lengths = literals.lengths.data();
+                           size_t at = 0;
+                           for (; at + together <= bytes.size(); at += together) {
+                               uint64_t bits = 0;
+                               unsigned count = 0;
+                               for (size_t k = 0; k < together; ++k) {
+                                   const auto byte = static_cast<uint8_t>(bytes[at + k]);
+                                   bits |= uint64_t{words[byte]} << count;
+                                   count += lengths[byte];
+                               }
+                               writer.put(bits, count);
+                           }
+                           for (const char byte : bytes.substr(at))
+                               writer.put(literals, {static_cast<uint8_t>(byte), 0, 0});
+                       });
 }
 
 } // namespace cv::oclreg::detail

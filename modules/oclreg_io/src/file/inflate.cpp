@@ -10,6 +10,13 @@ namespace {
 
 constexpr size_t greatestRatio = 1032; // Deflate spends at least 2 bits on 258 bytes.
 
+auto newDecompressor() {
+    std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    CV_Assert(decompressor);
+    return decompressor;
+}
+
 } // namespace
 
 bool isGzip(std::string_view head) {
@@ -28,9 +35,7 @@ void inflateFile(const InputFile& file, size_t offset, uchar* destination, size_
     file.read(offset, buffer.size(), buffer.data());
     std::string_view rest(reinterpret_cast<const char*>(buffer.data()), buffer.size());
 
-    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
-        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    CV_Assert(decompressor);
+    const auto decompressor = newDecompressor();
     const auto decompress = isGzip(rest) ? libdeflate_gzip_decompress_ex : libdeflate_zlib_decompress_ex;
     for (size_t done = 0; done < size;) {
         if (rest.empty())
@@ -45,6 +50,11 @@ void inflateFile(const InputFile& file, size_t offset, uchar* destination, size_
         rest.remove_prefix(used);
         done += made;
     }
+}
+
+bool inflateExactly(std::string_view stream, uchar* destination, size_t size) {
+    return libdeflate_zlib_decompress(newDecompressor().get(), stream.data(), stream.size(), destination, size,
+                                      nullptr) == LIBDEFLATE_SUCCESS;
 }
 
 std::string inflatedHead(const std::string& path, size_t count) {

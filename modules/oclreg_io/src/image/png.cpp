@@ -1,6 +1,8 @@
 #include "../file/compression.hpp"
 #include "formats.hpp"
+#include "image/host_memory.hpp"
 #include "long_jump.hpp"
+#include "png_rows.hpp"
 #include "raw.hpp"
 
 #include <array>
@@ -51,21 +53,21 @@ void appendChunk(std::string& file, const char* name, std::string_view data) {
     file += bigEndian(libdeflate_crc32(0, &file[start], file.size() - start));
 }
 
-/// Each row is a filter code and then its bytewise differences from the row above.
-std::string filterRows(const Mat& pixels) {
-    const size_t rowBytes = pixels.cols * pixels.elemSize();
-    const size_t flip = pixels.depth() == CV_16U && !hostIsBigEndian() ? 1 : 0;
-    std::string rows((rowBytes + 1) * pixels.rows, PNG_FILTER_VALUE_UP);
-    const std::vector<uchar> zeros(rowBytes);
-    for (int y = 0; y < pixels.rows; ++y) {
-        const uchar *row = pixels.ptr(y), *above = y > 0 ? pixels.ptr(y - 1) : zeros.data();
-        char* to = &rows[y * (rowBytes + 1) + 1];
-        for (size_t i = 0; i < rowBytes; ++i)
-            to[i] = static_cast<char>(row[i] - above[i]);
-        for (size_t i = 0; flip != 0 && i < rowBytes; i += 2)
-            std::swap(to[i], to[i + 1]);
+/// The data of the IDAT chunks that `chunks` starts with, up to any that is cut short or has a wrong sum.
+std::string pixelStream(std::string_view chunks) {
+    constexpr size_t word = 4;
+    const auto wordAt = [&](size_t at) { return png_get_uint_32(reinterpret_cast<png_const_bytep>(&chunks[at])); };
+    std::string stream;
+    stream.reserve(chunks.size());
+    while (chunks.size() >= 3 * word && chunks.substr(word, word) == "IDAT") {
+        const size_t size = wordAt(0);
+        if (size > chunks.size() - 3 * word ||
+            libdeflate_crc32(0, &chunks[word], word + size) != wordAt(2 * word + size))
+            break;
+        stream += chunks.substr(2 * word, size);
+        chunks.remove_prefix(3 * word + size);
     }
-    return rows;
+    return stream;
 }
 
 } // namespace
@@ -75,10 +77,14 @@ Mat decodePng(const std::string& bytes) {
     png_structp png = reader.png;
     png_infop info = reader.info;
     size_t storedBytes = 0;
+    bool plain = false;
     reader.errors.run("bad PNG header", [&] {
         png_read_info(png, info);
         storedBytes = png_get_rowbytes(png, info) * png_get_image_height(png, info);
-        if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE)
+        const bool palette = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
+        plain =
+            !palette && png_get_bit_depth(png, info) >= 8 && png_get_interlace_type(png, info) == PNG_INTERLACE_NONE;
+        if (palette)
             png_set_palette_to_rgb(png);
         else if (png_get_bit_depth(png, info) < 8)
             png_set_expand_gray_1_2_4_to_8(png);
@@ -88,8 +94,14 @@ Mat decodePng(const std::string& bytes) {
         png_read_update_info(png, info);
     });
     requireInflatable(bytes.size(), storedBytes);
-    Mat pixels(static_cast<int>(png_get_image_height(png, info)), static_cast<int>(png_get_image_width(png, info)),
-               CV_MAKETYPE(png_get_bit_depth(png, info) == 16 ? CV_16U : CV_8U, png_get_channels(png, info)));
+    Mat pixels = allocateHost(
+        {static_cast<int>(png_get_image_height(png, info)), static_cast<int>(png_get_image_width(png, info))},
+        CV_MAKETYPE(png_get_bit_depth(png, info) == 16 ? CV_16U : CV_8U, png_get_channels(png, info)));
+    // libdeflate is three times as fast as libpng's zlib. The rarer layouts, and any fault, are left to libpng, which
+    // has stopped just after the length and the name of the first IDAT chunk.
+    if (plain &&
+        inflateRows(pixelStream(std::string_view(bytes).substr(bytes.size() - reader.rest.size() - 8)), pixels))
+        return pixels;
     std::vector<png_bytep> rows(pixels.rows);
     for (int y = 0; y < pixels.rows; ++y)
         rows[y] = pixels.ptr(y);

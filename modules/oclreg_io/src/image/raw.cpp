@@ -7,15 +7,23 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <cstring>
 
 namespace cv::oclreg::detail {
 
 namespace {
 
-template <size_t size>
+template <typename Word>
 void swapBytesOf(uchar* values, size_t bytes) {
-    for (size_t at = 0; at < bytes; at += size)
-        std::reverse(values + at, values + at + size);
+    for (size_t at = 0; at < bytes; at += sizeof(Word)) {
+        Word word;
+        std::memcpy(&word, values + at, sizeof word);
+        if constexpr (sizeof word == 2)
+            word = static_cast<Word>(word << 8 | word >> 8); // Compilers make vector code of this.
+        else
+            word = static_cast<Word>(__builtin_bswap64(word) >> (64 - 8 * sizeof word));
+        std::memcpy(values + at, &word, sizeof word);
+    }
 }
 
 /// Weaves the planes together a chunk at a time, so that the pixels are passed over once.
@@ -161,7 +169,9 @@ size_t valuesPerChannel(const Image& image) {
 
 void swapBytes(void* values, size_t bytes, size_t size) {
     if (size > 1)
-        (size == 2 ? swapBytesOf<2> : size == 4 ? swapBytesOf<4> : swapBytesOf<8>)(static_cast<uchar*>(values), bytes);
+        (size == 2   ? swapBytesOf<uint16_t>
+         : size == 4 ? swapBytesOf<uint32_t>
+                     : swapBytesOf<uint64_t>)(static_cast<uchar*>(values), bytes);
 }
 
 bool hostIsBigEndian() {
