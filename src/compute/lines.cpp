@@ -66,10 +66,23 @@ struct Plan {
     int padding = 0; ///< Before the start of a line.
 };
 
-Plan planForCpu(const Lines& lines) {
-    constexpr int widestVector = 16, longestChunk = 1024;
+/// The number of values after which one is forgotten.
+double memoryOf(const LineFilter& filter) {
+    double slowest = 0;
+    for (const Mode& mode : filter.modes)
+        slowest = std::max(slowest, std::abs(mode.pole));
+    return std::log(1e-8) / std::log(slowest);
+}
+
+Plan planForCpu(const Lines& lines, const LineFilter& filter) {
+    constexpr int widestVector = 16;
+    constexpr double longestChunk = 1024;
     Plan plan{lines, lines.stride < widestVector};
-    plan.lines.chunks = divUp(lines.length, longestChunk);
+    // Short chunks stay in cache, but each also reads as far past its end as the filter remembers.
+    const double memory = std::max(std::ceil(memoryOf(filter)), 1.0);
+    const double chunk = std::clamp(4 * memory, plan.staged ? 512.0 : 128.0, longestChunk);
+    plan.lines.chunks = divUp(lines.length, static_cast<int>(chunk));
+    plan.lines.reach = 2 * memory <= chunk ? static_cast<int>(memory) : 0;
     plan.lines.bundle = plan.staged ? widestVector : 64;
     const int rows = lines.count / lines.stride;
     plan.tasks = plan.staged ? divUp(rows, plan.lines.bundle) : rows * divUp(lines.stride, plan.lines.bundle);
@@ -100,11 +113,7 @@ Plan planForOpenCL(const Lines& lines, const LineFilter& filter, const ocl::Devi
     plan.tasks = divUp(lines.count, plan.lines.bundle);
     plan.padding = static_cast<int>(int64{plan.lines.chunks} * plan.lines.segments * plan.segment - lines.length);
 
-    double slowest = 0;
-    for (const Mode& mode : filter.modes)
-        slowest = std::max(slowest, std::abs(mode.pole));
-    const double memory = std::log(1e-8) / std::log(slowest);
-    plan.lines.reach = std::max(cvCeil(std::min<double>(memory / plan.segment, plan.lines.segments)), 1);
+    plan.lines.reach = std::max(cvCeil(std::min<double>(memoryOf(filter) / plan.segment, plan.lines.segments)), 1);
     return plan;
 }
 
@@ -115,7 +124,8 @@ Lines linesOf(const Image& image, int axis) {
     if (count > most || static_cast<size_t>(geometry.size[axis]) > most)
         CV_Error_(Error::StsOutOfRange, ("cannot filter %zu lines of %d voxels: the limit for each is %zu", count,
                                          geometry.size[axis], most));
-    Lines lines{geometry.size[axis], image.channels(), static_cast<int>(count), 1, 1, 1, 1};
+    Lines lines{
+        geometry.size[axis], image.channels(), static_cast<int>(count), 1, 1, 1, 1, bytesPerValue(image.pixelType())};
     for (int inner = 0; inner < axis; ++inner)
         lines.stride *= geometry.size[inner];
     return lines;
@@ -126,7 +136,7 @@ Lines linesOf(const Image& image, int axis) {
 void filterLines(const Engine& engine, const Image& src, const Image& dst, int axis, const LineFilter& filter) {
     const Lines lines = linesOf(src, axis);
     const Plan plan =
-        engine.onOpenCL() ? planForOpenCL(lines, filter, engine.context().getDevice()) : planForCpu(lines);
+        engine.onOpenCL() ? planForOpenCL(lines, filter, engine.context().getDevice()) : planForCpu(lines, filter);
     const std::vector<Section> sections = sectionsOf(filter.modes);
     const int mirror = plan.padding + MIRROR_RUN_UP < lines.length ? EXTEND_MIRROR : EXTEND_MIRROR_AGAIN;
     const bool chunked = plan.lines.chunks > 1 && engine.onOpenCL();

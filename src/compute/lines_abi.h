@@ -21,7 +21,8 @@ typedef struct {
     int chunks;   ///< The pieces of a line that are on chip one after another.
     int segments; ///< OpenCL: the work items that share a chunk.
     int bundle;   ///< The lines of one task.
-    int reach;    ///< OpenCL: the number of segments after which a value is forgotten.
+    int reach; ///< After how many segments a value is forgotten. On the CPU: after how many values, or 0 if too many.
+    int srcBytes; ///< The size of a value of the source.
 } Lines;
 
 /// How a line goes on beyond its ends.

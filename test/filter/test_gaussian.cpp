@@ -55,6 +55,11 @@ TEST(Gaussian, RandomShapes) {
 TEST(Gaussian, LongLines) {
     expectConvolution(randomImage(Geometry(Size(9001, 2))), {40, 0, 0});
     expectConvolution(randomImage(Geometry(Size(18, 1100))), {0, 40, 0});
+    // The CPU cuts these into chunks, and looks only a little past each.
+    for (const double sigma : {0.5, 2.0, 12.0, 37.0}) {
+        expectConvolution(randomImage(Geometry(Size(1025, 2))), {sigma, 0, 0});
+        expectConvolution(randomImage(Geometry(Size(18, 1025))), {0, sigma, 0});
+    }
 }
 
 TEST(Gaussian, FarApartSlices) {

@@ -28,6 +28,12 @@ struct Bundle {
     bool staged;
 };
 
+/// The bundle that a thread most often takes next.
+INLINE Bundle following(const Lines& lines, Bundle bundle) {
+    bundle.origin += bundle.across * (bundle.staged ? (Offset)lines.length * lines.stride : 1);
+    return bundle;
+}
+
 /// Reads `length` places from `start` on. load(offset, count) gives consecutive values.
 template <class Load>
 INLINE void readChunk(const Lines& lines, const Bundle& bundle, int start, int length, Real* x, Load load) {
@@ -66,12 +72,41 @@ INLINE void writeChunk(const Lines& lines, const Bundle& bundle, int start, int 
             storeLanes(dst + (Offset)place * lines.stride + k, min(LANES, bundle.across - k), *y++);
 }
 
+/// Asks for the rows of a block of memory, a cache line at a time, so that they arrive while a chunk is filtered.
+/// Without it, the processor would wait for memory and compute by turns, which takes twice as long.
+struct Prefetcher {
+    uintptr_t row, pitch;
+    int rows, width, done;
+};
+
+INLINE Prefetcher prefetcherOf(const Lines& lines, const Bundle& bundle, int start, int length, const void* values,
+                               int bytes) {
+    const uintptr_t first = (uintptr_t)values + (bundle.origin + (Offset)start * lines.stride) * bytes;
+    const uintptr_t pitch = (uintptr_t)lines.stride * bytes;
+    return bundle.staged ? Prefetcher{first, pitch * lines.length, bundle.across, length * (int)pitch, 0}
+                         : Prefetcher{first, pitch, length, bundle.across * bytes, 0};
+}
+
+INLINE void prefetchNext(Prefetcher& block) {
+    constexpr int cacheLine = 64;
+    if (block.rows == 0)
+        return;
+    __builtin_prefetch((const void*)(block.row + block.done), 0, 2);
+    block.done += cacheLine;
+    if (block.done >= block.width + cacheLine) { // A row may start anywhere within a line.
+        __builtin_prefetch((const void*)(block.row + block.pitch), 0, 2);
+        block = {block.row + block.pitch, block.pitch, block.rows - 1, block.width, cacheLine};
+    }
+}
+
 /// Both directions run at once, since each step must wait for the one before it. They cross in the middle.
 template <int sections>
 INLINE void filterColumn(const Recurrence filter, State* entering, State backward, const Real* x, Real* y, int step,
-                         int length) {
+                         int length, Prefetcher& reading, Prefetcher& writing) {
     State forward = *entering;
     const auto both = [&](int front, int back, bool first) {
+        prefetchNext(reading);
+        prefetchNext(writing);
         y[front] = respond(&filter, sections, &forward, x[front], 1.0f, first ? filter.centre * x[front] : y[front]);
         y[back] = respond(&filter, sections, &backward, x[back], filter.parity,
                           first && front != back ? filter.centre * x[back] : y[back]);
@@ -84,41 +119,51 @@ INLINE void filterColumn(const Recurrence filter, State* entering, State backwar
     *entering = forward;
 }
 
-/// A backward sweep over the chunks finds the state at the end of each, and a forward one filters them.
+/// A forward sweep filters the chunks. The state at the end of each comes from the lines.reach values after it, or if
+/// the filter remembers too much for that, from a backward sweep before.
 template <int sections>
 INLINE void filterBundle(const Tile& tile, const LinesJob& job, const Recurrence* filter, const Bundle& bundle) {
     const Lines& lines = job.lines;
     const int columns = bundle.columns;
-    const size_t vectors = (size_t)(lines.length / lines.chunks + 1) * columns + LANES;
-    Real* x = (Real*)tile.scratch((2 * vectors + (size_t)(lines.chunks + 1) * columns * 4) * LANES);
+    const size_t vectors = (size_t)(lines.length / lines.chunks + 1 + lines.reach) * columns + LANES;
+    const int endings = lines.reach > 0 ? 1 : lines.chunks;
+    Real* x = (Real*)tile.scratch((2 * vectors + (size_t)(endings + 1) * columns * 4) * LANES);
     Real* y = x + vectors;
     State* forwards = (State*)(y + vectors);
 
-    for (int step = 1 - lines.chunks; step < lines.chunks; ++step) {
+    for (int step = 1 - endings; step < lines.chunks; ++step) {
         const int chunk = max(step, -step), start = (int)((Offset)lines.length * chunk / lines.chunks);
         const int length = (int)((Offset)lines.length * (chunk + 1) / lines.chunks) - start;
+        const bool last = chunk == lines.chunks - 1;
+        const int seen = length + (last ? 0 : lines.reach);
         if (job.type == PIXEL_FLOAT32)
-            readChunk(lines, bundle, start, length, x,
+            readChunk(lines, bundle, start, seen, x,
                       [&](Offset at, int count) { return loadLanes((const float*)job.src + at, count); });
         else
-            readChunk(lines, bundle, start, length, x, [&](Offset at, int count) {
+            readChunk(lines, bundle, start, seen, x, [&](Offset at, int count) {
                 return readPixels(job.src, job.type, [&](auto* typed) { return loadLanes(typed + at, count); });
             });
+        Prefetcher reading = prefetcherOf(lines, last ? following(lines, bundle) : bundle, last ? 0 : start + seen,
+                                          length, job.src, lines.srcBytes);
+        Prefetcher writing = job.src == (const uchar*)job.dst
+                                 ? Prefetcher{}
+                                 : prefetcherOf(lines, bundle, start, length, job.dst, sizeof(float));
         for (int column = 0; column < columns; ++column) {
-            State* ending = forwards + (chunk + 1) * columns + column;
+            State* ending = forwards + min(chunk + 1, endings) * columns + column;
             State backward = *ending;
-            if (chunk == lines.chunks - 1)
-                RUN_UP(backward, filter, sections, length, job.extension, 0,
-                       x[(length - 1 - place) * columns + column]);
-            if (chunk == 0)
-                RUN_UP(forwards[column], filter, sections, length, job.extension, 0, x[place * columns + column]);
-            if (step >= 0) {
-                filterColumn<sections>(*filter, forwards + column, backward, x + column, y + column, columns, length);
+            if (last || seen > length)
+                RUN_UP(backward, filter, sections, length, last ? job.extension : EXTEND_EDGE, 0,
+                       x[(seen - 1 - place) * columns + column]);
+            for (int place = seen - 1; place >= (step < 0 ? 0 : length); --place)
+                advance(filter, sections, &backward, x[place * columns + column]);
+            if (step < 0) {
+                ending[-columns] = backward;
                 continue;
             }
-            for (int place = length - 1; place >= 0; --place)
-                advance(filter, sections, &backward, x[place * columns + column]);
-            ending[-columns] = backward;
+            if (chunk == 0)
+                RUN_UP(forwards[column], filter, sections, length, job.extension, 0, x[place * columns + column]);
+            filterColumn<sections>(*filter, forwards + column, backward, x + column, y + column, columns, length,
+                                   reading, writing);
         }
         if (step >= 0)
             writeChunk(lines, bundle, start, length, y, job.dst);
