@@ -21,6 +21,15 @@ INLINE void blendRow(GLOBAL const uchar* src, int type, int channels, const Cell
     const int steps[3] = {1, DIM == 3 ? cell->step[2] : 0, 0};
     Real corners[CHANNEL_GROUP * CORNERS] = {};
     NO_UNROLL for (int k = 0; k < length; ++k) {
+        if (type == PIXEL_FLOAT32 && channels == 3) { // Two neighbours are six floats in a row.
+            UNROLLED_FOR(slice, SLICES) {
+                Real both[6];
+                gatherRun((const float*)src, (across[k].first + row + slice * steps[1]) * 3, 6, both);
+                UNROLLED_FOR(channel, 3)
+                    blended[k][slice][channel] = between(both[channel], both[3 + channel], across[k].fraction);
+            }
+            continue;
+        }
         gatherPixelCorners(src, type, channels, 0, channels, cell->count, across[k].first + row, steps, corners);
         FOR_EACH_OF_GROUP(channel, channels)
             UNROLLED_FOR(slice, SLICES) {
@@ -93,6 +102,8 @@ KERNEL void rescale(GRID, IN(uchar) src, OUT(uchar) dst, const Grid source, cons
                 as(PIXEL_INT16, 1);
             else if (channels == 3 && type == PIXEL_UINT8)
                 as(PIXEL_UINT8, 3);
+            else if (channels == 3 && type == PIXEL_FLOAT32)
+                as(PIXEL_FLOAT32, 3);
             else
                 as(type, channels);
         }

@@ -153,6 +153,36 @@ INLINE void storeChannel(T* pixels, const Voxel& at, int channels, int channel, 
         to[lane * channels] = values[lane];
 }
 
+/// The low three bytes of each lane, one after the other.
+INLINE void storeTriples(uchar* to, Bits words) {
+#ifdef __AVX2__
+    const __m128i pack = _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0);
+    const Index order = laneNumbers() + laneNumbers() / 3;
+#ifdef __AVX512F__
+    const __m512i packed = _mm512_shuffle_epi8((__m512i)words, _mm512_maskz_broadcast_i32x4(0xffff, pack));
+    _mm512_mask_storeu_epi32(to, 0xfff, _mm512_maskz_permutexvar_epi32(0xffff, (__m512i)order, packed));
+#else
+    const __m256i packed = _mm256_shuffle_epi8((__m256i)words, _mm256_broadcastsi128_si256(pack));
+    const __m256i joined = _mm256_permutevar8x32_epi32(packed, (__m256i)order);
+    memcpy(to, &joined, 3 * LANES);
+#endif
+#else
+    FOR_EACH_LANE(lane) {
+        const uint word = words[lane];
+        memcpy(to + 3 * lane, &word, 3);
+    }
+#endif
+}
+
+/// Pixels of three bytes, from the eight bytes that end with each. So no voxel may be one of the first two.
+INLINE Bits gatherTriples(const uchar* pixels, Index voxel) {
+    int first[LANES];
+    spill(voxel * 3 - 5, first);
+    Real before, last;
+    gatherPair(pixels, first, &before, &last);
+    return asBits(last) >> 8;
+}
+
 /// The bits of pixels as they are: a pixel is `words` words of 1, 2 or 4 `bytes`.
 INLINE Bits gatherWord(const uchar* pixels, int bytes, Index voxel, int words, int word) {
     int index[LANES];
@@ -179,6 +209,8 @@ INLINE void storeWord(uchar* pixels, int bytes, const Voxel& at, int words, int 
 INLINE void copyPixel(const uchar* src, int bytes, int words, Index voxel, const Voxel& at, uchar* dst) {
     if (words == 1)
         return storeWord(dst, bytes, at, 1, 0, gatherWord(src, bytes, voxel, 1, 0));
+    if (bytes * words == 3 && at.count == LANES && !anyLane(voxel < 2))
+        return storeTriples(dst + at.offset * 3, gatherTriples(src, voxel));
     int index[LANES];
     spill(voxel, index);
     const auto copy = [&](size_t size) {
@@ -250,14 +282,11 @@ INLINE void storePixels(uchar* pixels, int type, const Voxel& at, int channels, 
         NO_UNROLL for (int k = 0; k < count; ++k) storePixel(pixels, type, at, channels, channel + k, values[k]);
         return;
     }
-    // A colour pixel goes as one word, whose spare byte the next pixel overwrites.
     Bits packed{};
     FOR_EACH_OF_GROUP(k, count)
         packed |= (toShortInteger(values[k], type) & 0xffU) << 8 * k;
     if (channels == 4)
-        return (void)memcpy(pixels + at.offset * 4, &packed, sizeof packed);
-    int words[LANES];
-    spill(asIndex(packed), words);
-    FOR_EACH_LANE(lane)
-        memcpy(pixels + (at.offset + lane) * 3, words + lane, lane + 1 < LANES ? 4 : 3);
+        memcpy(pixels + at.offset * 4, &packed, sizeof packed);
+    else
+        storeTriples(pixels + at.offset * 3, packed);
 }
