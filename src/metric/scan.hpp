@@ -15,11 +15,13 @@ struct Scan {
     Grid grid() const { return gridOf(geometry); }
 };
 
-/// How many voxels make up `length` along each axis: under 1 across thick slices.
+/// How many voxels make up `length`, which is about a grid's spacing, along each axis: under 1 across thick slices.
+/// Across a thin slab, which cannot shrink with the other axes, it is capped, or steps would leave the slab.
 inline Vec3d voxelsPer(const Geometry& geometry, double length) {
+    constexpr double most = 1.5;
     Vec3d voxels;
     for (int axis = 0; axis < geometry.dims; ++axis)
-        voxels[axis] = length / geometry.spacing[axis];
+        voxels[axis] = std::min(length / geometry.spacing[axis], most);
     return voxels;
 }
 

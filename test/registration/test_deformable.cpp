@@ -128,6 +128,17 @@ TEST_P(RegisterDeformable, MovesEverySliceOfAThinSlab) {
     }
 }
 
+// Its coarse levels have voxels much wider than it is thick, and its slices differ, which pulls across it.
+TEST_P(RegisterDeformable, StaysWithinAWideSlab) {
+    const Phantom phantom(3);
+    const Mapping scene = [](const Vec3d& y) { return Vec3d(y[0], y[1], 10 * y[2]); };
+    const Mapping warp = [&](const Vec3d& y) { return scene(sineWarp(2)(y)); };
+    const Geometry grid = gridAround({}, Geometry(Vec3i(200, 180, 2)), Vec3d::all(0.6));
+    const Transform found =
+        succeed(phantom.draw(grid, scene), phantom.draw(grid, warp), optionsFor(TransformKind::Deformable));
+    EXPECT_LT(phantom.error(found, sineWarp(2), {28, 24, 0.3}), 0.21);
+}
+
 TEST_P(RegisterDeformable, IgnoresUnits) {
     const Phantom phantom(2);
     const Geometry grid = sceneGrid(2);
