@@ -6,9 +6,9 @@
 namespace cv::oclreg::detail {
 namespace {
 
-// Two outlines that differ in shape leave a little unmatched, and about as much on each side.
+// Two outlines that differ in shape leave a little unmatched: slices of two brains, up to 0.05 and 0.03.
 constexpr double LEAST_UNMATCHED = 0.1;
-constexpr double LEAST_IMBALANCE = 4;
+constexpr double LEAST_ON_BOTH_SIDES = 0.05;
 
 /// The share of the detail of `own` that is texture, and lies where `other` is flat.
 double unmatchedShare(const Engine& engine, const Sketch& sketch, const Scan& own, const Scan& other,
@@ -22,6 +22,13 @@ double unmatchedShare(const Engine& engine, const Sketch& sketch, const Scan& ow
     return sums[1] / std::max(sums[0], 1e-20);
 }
 
+void leaveOutFlat(const Engine& engine, Scan& erased) {
+    const Buffer weights = engine.allocate(erased.geometry.total());
+    engine.map({programs::blanks, "leaveOutFlat", erased.dims()}, erased.grid(), erased.values, erased.weights,
+               weights);
+    erased.weights = weights;
+}
+
 } // namespace
 
 void leaveOutBlanks(Job& job, const Matx44d& pose) {
@@ -29,15 +36,16 @@ void leaveOutBlanks(Job& job, const Matx44d& pose) {
     const Level& level = job.levels[std::max(job.coarseLevel - 2, 0)];
     const double ofFixed = unmatchedShare(engine, job.sketch, level.fixed, level.moving, pose);
     const double ofMoving = unmatchedShare(engine, job.movingSketch, level.moving, level.fixed, pose.inv());
-    if (std::max(ofFixed, ofMoving) < std::max(LEAST_UNMATCHED, LEAST_IMBALANCE * std::min(ofFixed, ofMoving)))
+    const bool both = std::min(ofFixed, ofMoving) >= LEAST_ON_BOTH_SIDES;
+    const bool movingIsErased = both || ofFixed >= LEAST_UNMATCHED, fixedIsErased = both || ofMoving >= LEAST_UNMATCHED;
+    if (!movingIsErased && !fixedIsErased)
         return;
 
     Level finest = job.levels[0];
-    Scan& erased = ofFixed > ofMoving ? finest.moving : finest.fixed;
-    const Buffer weights = engine.allocate(erased.geometry.total());
-    engine.map({programs::blanks, "leaveOutFlat", erased.dims()}, erased.grid(), erased.values, erased.weights,
-               weights);
-    erased.weights = weights;
+    if (movingIsErased)
+        leaveOutFlat(engine, finest.moving);
+    if (fixedIsErased)
+        leaveOutFlat(engine, finest.fixed);
     job.levels = Levels(engine, finest.fixed, finest.moving);
 }
 

@@ -6,7 +6,7 @@
 
 namespace cv::oclreg::detail {
 
-/// If one image is flat where the other has much of its texture under `pose`, its flat places cease to count.
+/// If an image is flat where the other has much of its texture under `pose`, its flat places cease to count.
 void leaveOutBlanks(Job& job, const Matx44d& pose);
 
 } // namespace cv::oclreg::detail

@@ -71,6 +71,15 @@ TEST_P(RegisterDeformable, DoesNotStretchAStrippedImageOverTheOthersShell) {
     EXPECT_LT(errors[1], 0.012);
 }
 
+TEST_P(RegisterDeformable, LeavesOutDifferentPaddingInBothImages) {
+    const Phantom phantom(2);
+    const Geometry grid = sceneGrid(2);
+    const Image fixed = drawFunction(grid, [&](const Vec3d& x) { return x[0] < -30 ? 0 : phantom(x); });
+    const Image moving = drawFunction(grid, [&](const Vec3d& y) { return y[1] < -22 ? 0 : phantom(sineWarp(2)(y)); });
+    const Transform found = succeed(fixed, moving, optionsFor(TransformKind::Deformable));
+    EXPECT_LT(phantom.error(found, sineWarp(2), {26, 18, 0}), 0.15);
+}
+
 TEST_P(RegisterDeformable, FollowsATornPieceFurtherThanAGradientReaches) {
     // Fine grain vanishes from coarse levels, and on fine ones the piece is many grains away.
     Mat grain(256, 256, CV_32F), fine, coarse;
