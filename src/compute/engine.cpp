@@ -2,6 +2,7 @@
 
 #include "compute/basics.cl.hpp"
 #include "context/selection.hpp"
+#include "image/arrays.hpp"
 
 #include <algorithm>
 
@@ -32,9 +33,7 @@ Engine::Engine(std::shared_ptr<Backend> backend)
 Engine Engine::select(const String& device, const std::vector<Image>& data, double coreSeconds, double arrayBytes) {
     const auto onDevice = [](const Image& image) { return !image.empty() && !image.home().empty(); };
     for (const Image& image : data)
-        if (!image.empty())
-            arrayBytes += static_cast<double>(image.geometry().total() * sizeOf(image.pixelType())) * image.channels() *
-                          image.frames();
+        arrayBytes += static_cast<double>(byteCount(image));
     return selectForArrays(device, std::any_of(data.begin(), data.end(), onDevice), coreSeconds, arrayBytes);
 }
 

@@ -14,6 +14,10 @@ std::vector<int> matrixSizes(const Geometry& geometry) {
     return sizes;
 }
 
+size_t byteCount(const Image& image) {
+    return image.empty() ? 0 : image.geometry().total() * sizeOf(image.pixelType()) * image.channels() * image.frames();
+}
+
 Image borrowImage(InputArray array) {
     return {array, Geometry(), Wrapping::Borrowed};
 }

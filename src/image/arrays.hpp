@@ -8,6 +8,9 @@ namespace cv::oclreg::detail {
 /// The sizes of a grid's matrix: [z,] y, x.
 CV_EXPORTS std::vector<int> matrixSizes(const Geometry& geometry);
 
+/// Of all channels and frames, wherever they are or will be.
+size_t byteCount(const Image& image);
+
 /// An image through which a call only reads `array`. Other images that wrap the array are not affected.
 Image borrowImage(InputArray array);
 

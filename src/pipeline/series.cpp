@@ -1,6 +1,8 @@
 // A series or a stack as a stream, and back.
 #include "opencv2/oclreg/process_objects.hpp"
 
+#include "image/arrays.hpp"
+
 #include <cstring>
 
 namespace cv::oclreg {
@@ -43,10 +45,6 @@ Geometry stackOf(const Geometry& slice, const Geometry& like) {
     return stack;
 }
 
-size_t bytesOfFrame(const Image& frame) {
-    return frame.geometry().total() * frame.channels() * sizeOf(frame.pixelType());
-}
-
 } // namespace
 
 SeriesStreamer::SeriesStreamer(const Image& series, const StreamOptions& options)
@@ -57,7 +55,7 @@ Image SeriesStreamer::read(int64 index) {
         return {};
     Image frame(isStack(series_) ? sliceOf(series_.geometry()) : series_.geometry(), series_.pixelType(),
                 series_.channels());
-    const size_t bytes = bytesOfFrame(frame);
+    const size_t bytes = detail::byteCount(frame);
     std::memcpy(frame.mat(Access::Overwrite).data, series_.mat().data + index * bytes, bytes);
     return frame;
 }
@@ -87,7 +85,7 @@ void SeriesWriter::write(int64 index, const Image& frame) {
         frame.channels() != series_.channels() || frame.frames() != 1)
         CV_Error(Error::StsUnmatchedSizes, "frame " + std::to_string(index) +
                                                " differs from the first in size or pixel type, or is itself a series");
-    const size_t bytes = bytesOfFrame(frame);
+    const size_t bytes = detail::byteCount(frame);
     std::memcpy(series_.mat(Access::ReadWrite).data + index * bytes, frame.mat().data, bytes);
 }
 

@@ -25,10 +25,14 @@ void validate(const Image& src, const Transform& transform, const Geometry& grid
 
 Workload resamplingWork(const Image& src, const Transform& transform, const Geometry& grid,
                         const ResampleOptions& options) {
-    const double values = static_cast<double>(src.channels()) * (options.interpolation == Interpolation::BSpline ? 8
-                                                                 : options.interpolation == Interpolation::Label ? 3
-                                                                                                                 : 1);
-    return workloadOf(transform, static_cast<double>(grid.total()) * src.frames(), 2 * values);
+    // In nanoseconds of one core for a voxel. Further channels share its place and its weights, but not a prefilter.
+    const double linear = 1.5 + 0.5 * src.channels();
+    const bool rescales = transform.dims() == 0 && grid.direction == src.geometry().direction;
+    const double nanoseconds = options.interpolation == Interpolation::BSpline               ? 16.0 * src.channels()
+                               : options.interpolation == Interpolation::Label               ? 3 * linear
+                               : options.interpolation == Interpolation::Nearest || rescales ? linear / 2
+                                                                                             : linear;
+    return workloadOf(transform, static_cast<double>(grid.total()) * src.frames(), nanoseconds);
 }
 
 bool fitsWhole(const ResamplingJob& job, int frames, const Footprint& budget) {

@@ -70,7 +70,7 @@ Image jacobianDeterminant(const Engine& engine, const Transform& transform, cons
 } // namespace detail
 
 Image toField(const Transform& transform, const Geometry& grid, const String& device) {
-    return detail::toField(detail::engineFor(device, transform, grid, 1, grid.dims), transform, grid);
+    return detail::toField(detail::engineFor(device, transform, grid, 0.5, grid.dims), transform, grid);
 }
 
 Image jacobianDeterminant(const Transform& transform, const Geometry& grid, const String& device) {
