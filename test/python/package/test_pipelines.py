@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 import weakref
+from pathlib import Path
 
 import numpy as np
 import oclreg
@@ -157,6 +158,18 @@ def test_a_writer_never_replaces_the_data_behind_its_inputs(target):
     with pytest.raises(oclreg.FileError, match=r"overwrite inputs such as .*frame_.\.raw"):
         oclreg.Pipeline(oclreg.FileWriter(target).connect(Add().connect(oclreg.FileStreamer("frame_#.mhd")))).run()
     assert oclreg.read("frame_1.mhd").array.max() == 1
+
+
+def test_a_bad_header_fails_its_own_frame_on_every_run():
+    for number in (0, 1, 2):
+        oclreg.write(f"frame_{number}.mhd", np.full((6, 8), number, np.uint8))
+    Path("frame_1.mhd").write_text("junk")
+    for _ in range(2):
+        pipeline = oclreg.Pipeline(oclreg.FileWriter("out/#.png").connect(oclreg.FileStreamer("frame_#.mhd")))
+        next(pipeline)
+        with pytest.raises(oclreg.FileError, match=r"frame_1\.mhd"):
+            next(pipeline)
+        assert pipeline.run() == 1
 
 
 def test_errors_keep_their_type_and_the_stream_goes_on():

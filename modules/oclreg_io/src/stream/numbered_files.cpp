@@ -6,7 +6,9 @@
 #include "opencv2/oclreg_io/images.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
+#include <sys/stat.h>
 
 namespace cv::oclreg {
 namespace {
@@ -82,6 +84,25 @@ const String& numberAt(const std::vector<String>& numbers, int64 index) {
     return numbers[index];
 }
 
+/// What fs::equivalent() compares: it is the same through any link or mount.
+using FileIdentity = std::pair<dev_t, ino_t>;
+
+std::optional<FileIdentity> identityOf(const fs::path& path) {
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0)
+        return std::nullopt;
+    return FileIdentity(status.st_dev, status.st_ino);
+}
+
+/// A bad header is left for its own frame to report, so that the others go on.
+std::vector<fs::path> filesOfFrame(const std::string& path) {
+    try {
+        return detail::filesOf(path, true);
+    } catch (const Exception&) {
+        return detail::filesOf(path, false);
+    }
+}
+
 } // namespace
 
 bool isNumbered(const String& path) {
@@ -121,16 +142,16 @@ void FileWriter::checkSource(const Streamer& source) const {
     const auto* files = dynamic_cast<const FileStreamer*>(&source);
     if (files == nullptr)
         return;
-    std::error_code ignored;
-    std::set<fs::path> replaced;
+    std::set<FileIdentity> replaced;
     for (const fs::path& headerOrData : detail::filesOf(pattern_, false)) {
         const Pattern pattern(headerOrData.string());
         for (const std::string& digits : pattern.numbersPresent())
-            replaced.insert(fs::weakly_canonical(pattern.pathOf(digits), ignored));
+            if (const auto identity = identityOf(pattern.pathOf(digits)))
+                replaced.insert(*identity);
     }
     for (int64 index = 0; !replaced.empty() && index < files->count(); ++index)
-        for (const fs::path& input : detail::filesOf(files->path(index), true))
-            if (replaced.count(fs::weakly_canonical(input, ignored)) != 0)
+        for (const fs::path& input : filesOfFrame(files->path(index)))
+            if (const auto identity = identityOf(input); identity && replaced.count(*identity) != 0)
                 detail::fail(pattern_ + ": writing these files would overwrite inputs such as " + input.string());
 }
 
