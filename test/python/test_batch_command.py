@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -197,14 +198,16 @@ def test_inputs_are_never_overwritten(oclreg):
 
 
 def test_memory_does_not_grow_with_the_list(programs):
+    # A child's peak starts at its parent's, so a small process stands between.
+    measure = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=sys.stderr)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
     def peak_kilobytes(count):
-        process = subprocess.Popen(
-            [programs / "oclreg", "batch", simple_list(count), "-o", f"out{count}", *QUICK, "-q"]
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        assert status == 0
-        return usage.ru_maxrss
+        command = [programs / "oclreg", "batch", simple_list(count), "-o", f"out{count}", *QUICK, "-q"]
+        return int(subprocess.check_output([sys.executable, "-c", measure, *command]))
 
     # Each pair's overlay alone is 4 MB.
     assert peak_kilobytes(40) < peak_kilobytes(10) + 30_000

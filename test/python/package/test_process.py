@@ -24,7 +24,7 @@ def test_other_threads_run_during_a_call():
 
     def work():
         started.set()
-        return oclreg.register(fixed, moving)
+        return list(map(oclreg.register, [fixed] * 10, [moving] * 10))[-1]
 
     # A thread now keeps the GIL until it gives it up.
     interval = sys.getswitchinterval()
@@ -83,12 +83,12 @@ def test_a_process_forked_after_using_a_device_does_not_hang():
 
 
 @contextlib.contextmanager
-def ended_by_ctrl_c(seconds):
+def ended_by_ctrl_c():
+    """Gives a function that presses it after some seconds."""
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGINT)).start()
-            yield
+            yield lambda seconds: threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGINT)).start()
     finally:
         signal.signal(signal.SIGINT, previous)
 
@@ -96,7 +96,8 @@ def ended_by_ctrl_c(seconds):
 def test_ctrl_c_ends_a_registration():
     fixed, moving, _ = pair((64, 64, 64))
     results = []
-    with ended_by_ctrl_c(0.02):
+    with ended_by_ctrl_c() as press_after:
+        press_after(0.02)
         # No Python code runs between the end of the call and the append, so only the call can raise.
         results.extend(map(oclreg.register, [fixed] * 20, [moving] * 20))
     assert len(results) < 20
@@ -107,7 +108,8 @@ def test_ctrl_c_ends_elastix_within_a_level():
     keys = {"Transform": "AffineTransform", "Metric": "AdvancedMeanSquares", "NumberOfResolutions": 1}
     keys |= {"Registration": "MultiResolutionRegistration", "Optimizer": "AdaptiveStochasticGradientDescent"}
     keys |= {"ImageSampler": "Full", "MaximumNumberOfIterations": 100_000}
-    with ended_by_ctrl_c(0.5):
+    with ended_by_ctrl_c() as press_after:
+        press_after(0.5)
         oclreg.elastix("f.mha", "m.mha", elastix_files.write_keys("long.txt", keys), "out", device="cpu")
     assert not list(Path("out").glob("*.txt"))
 
