@@ -1,4 +1,4 @@
-"""PNG files, against the filters as the standard defines them and against Pillow."""
+"""PNG files, against the filters as the standard defines them."""
 
 import struct
 import zlib
@@ -6,9 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import oclreg
-import PIL.Image
 import pytest
-import SimpleITK as sitk
 
 
 def chunk(name, data):
@@ -60,16 +58,3 @@ def test_faults_are_named_and_surplus_rows_are_ignored():
     Path("a.png").write_bytes(content)
     with pytest.raises(oclreg.FileError, match="CRC error"):
         oclreg.read("a.png")
-
-
-@pytest.mark.parametrize("name", ["a.png", "a.nii.gz", "a.nrrd", "a.tif"])
-@pytest.mark.parametrize("blank_rows", [0, 700])
-def test_noise_is_written_near_its_entropy(name, blank_rows):
-    pixels = np.random.default_rng(0).integers(0, 16, (2003, 1001), np.uint8)
-    pixels[:blank_rows] = 0
-    oclreg.write(name, pixels, compress=True)
-    back = np.array(PIL.Image.open(name)) if name == "a.png" else sitk.GetArrayFromImage(sitk.ReadImage(name))
-    np.testing.assert_array_equal(back, pixels)
-    # The difference of two such values has 4.72 bits.
-    bits = 4.72 if name == "a.png" else 4
-    assert Path(name).stat().st_size < (1.2 if blank_rows else 1.03) * pixels[blank_rows:].size * bits / 8

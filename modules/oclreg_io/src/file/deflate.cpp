@@ -3,6 +3,7 @@
 
 #include "deflate_runs.hpp"
 
+#include <cstring>
 #include <libdeflate.h>
 #include <zlib.h>
 
@@ -67,16 +68,31 @@ struct Effort {
 };
 
 /// On scans, level 1 is twice as fast as level 6 and within 2% of its size. On masked images it may be 20% larger.
-/// In noise, copies save little, and not looking for them is five times as fast again. One piece is too little to tell.
+/// In noise, copies save little, and not looking for them is much faster again. One piece is too little to tell.
 Effort chooseEffort(std::string_view sample) {
     constexpr int middling = 5, thorough = 6;
     constexpr double tolerance = 1.04, literalTolerance = 1.06;
     const auto size = [&](int level) { return static_cast<double>(deflateAtLevel(sample, level).size()); };
-    const double best = size(thorough), fast = size(fastLevel);
+    const double best = size(thorough);
     const size_t literals = sample.size() > 2 * pieceBytes ? deflateLiterals(sample, Ending::Final).size() : 0;
-    if (literals != 0 && static_cast<double>(literals) <= std::min(fast, literalTolerance * best))
-        return {fastLevel, true};
-    return {fast <= tolerance * best ? fastLevel : size(middling) <= tolerance * best ? middling : thorough};
+    return {size(fastLevel) <= tolerance * best  ? fastLevel
+            : size(middling) <= tolerance * best ? middling
+                                                 : thorough,
+            literals != 0 && static_cast<double>(literals) <= literalTolerance * best};
+}
+
+/// A sample can miss padding, and repeated rows or slices that are longer than its pieces. Three windows of deflate
+/// hold a repeat wherever they start.
+bool isNoise(std::string_view bytes) {
+    constexpr size_t word = 8, probeBytes = size_t{3} * DeflateBlock::farthestCopy;
+    size_t repeated = 0;
+    for (size_t at = word; at + word <= bytes.size(); at += word)
+        repeated += std::memcmp(&bytes[at], &bytes[at - word], word) == 0 ? word : 0;
+    if (repeated > bytes.size() / 100)
+        return false;
+    const std::string_view probe = bytes.substr((bytes.size() - std::min(bytes.size(), probeBytes)) / 2, probeBytes);
+    const size_t literals = deflateLiterals(probe, Ending::Final).size();
+    return literals != 0 && literals <= deflateAtLevel(probe, fastLevel).size();
 }
 
 /// Makes raw deflate streams of the parts of one content, on any thread, in the way that suits a sample of it.
@@ -88,7 +104,8 @@ public:
         if (std::string stream = valueSize_ > 0 ? deflateRuns(bytes, valueSize_, ending) : ""; !stream.empty())
             return stream;
         std::call_once(chosen_, [&] { effort_ = chooseEffort(sample_); });
-        if (std::string stream = effort_.triesLiterals ? deflateLiterals(bytes, ending) : ""; !stream.empty())
+        if (std::string stream = effort_.triesLiterals && isNoise(bytes) ? deflateLiterals(bytes, ending) : "";
+            !stream.empty())
             return stream;
         std::string stream = deflateAtLevel(bytes, effort_.level);
         if (ending == Ending::Open)
