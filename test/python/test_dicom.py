@@ -60,10 +60,11 @@ def test_slices_are_sorted_and_rescaled_as_in_simpleitk(oclreg, syntax, kind):
     image = read(oclreg, folder)
     ph.assert_same_grid(image, GRID)
     np.testing.assert_array_equal(ph.pixels_of(image), STORED - 1024, strict=True)
+    # SimpleITK sorts secondary captures by position only once the process has read a DICOM file.
+    ph.assert_same_grid(read(oclreg, folder + "/IM0"), sitk.ReadImage(folder + "/IM0"))
     theirs = sitk.ReadImage(sitk.ImageSeriesReader.GetGDCMSeriesFileNames(folder))
     ph.assert_same_grid(image, theirs)
     np.testing.assert_array_equal(ph.pixels_of(image), ph.pixels_of(theirs))
-    ph.assert_same_grid(read(oclreg, folder + "/IM0"), sitk.ReadImage(folder + "/IM0"))
 
 
 @pytest.mark.parametrize(("slope", "dtype"), [(0.25, "float32"), (20, "int32")])
