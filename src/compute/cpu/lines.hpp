@@ -75,14 +75,15 @@ INLINE void writeChunk(const Lines& lines, const Bundle& bundle, int start, int 
 /// Asks for the rows of a block of memory, a cache line at a time, so that they arrive while a chunk is filtered.
 /// Without it, the processor would wait for memory and compute by turns, which takes twice as long.
 struct Prefetcher {
-    uintptr_t row, pitch;
+    const char* row; ///< It may pass the end of the values, which a prefetch does not mind.
+    Offset pitch;
     int rows, width, done;
 };
 
 INLINE Prefetcher prefetcherOf(const Lines& lines, const Bundle& bundle, int start, int length, const void* values,
                                int bytes) {
-    const uintptr_t first = (uintptr_t)values + (bundle.origin + (Offset)start * lines.stride) * bytes;
-    const uintptr_t pitch = (uintptr_t)lines.stride * bytes;
+    const char* first = (const char*)values + (bundle.origin + (Offset)start * lines.stride) * bytes;
+    const Offset pitch = (Offset)lines.stride * bytes;
     return bundle.staged ? Prefetcher{first, pitch * lines.length, bundle.across, length * (int)pitch, 0}
                          : Prefetcher{first, pitch, length, bundle.across * bytes, 0};
 }
@@ -91,10 +92,10 @@ INLINE void prefetchNext(Prefetcher& block) {
     constexpr int cacheLine = 64;
     if (block.rows == 0)
         return;
-    __builtin_prefetch((const void*)(block.row + block.done), 0, 2);
+    __builtin_prefetch(block.row + block.done, 0, 2);
     block.done += cacheLine;
     if (block.done >= block.width + cacheLine) { // A row may start anywhere within a line.
-        __builtin_prefetch((const void*)(block.row + block.pitch), 0, 2);
+        __builtin_prefetch(block.row + block.pitch, 0, 2);
         block = {block.row + block.pitch, block.pitch, block.rows - 1, block.width, cacheLine};
     }
 }
