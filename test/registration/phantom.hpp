@@ -13,8 +13,10 @@ public:
     explicit Phantom(int dims, int seed = 1) : dims_(dims) {
         RNG random(seed);
         for (int k = 0; k < 90; ++k) {
-            const Vec3d centre(random.uniform(-42.0, 42.0), random.uniform(-36.0, 36.0),
-                               dims == 3 ? random.uniform(-30.0, 30.0) : 0);
+            // One draw a statement, since compilers evaluate arguments in different orders.
+            const double z = dims == 3 ? random.uniform(-30.0, 30.0) : 0;
+            const double y = random.uniform(-36.0, 36.0);
+            const Vec3d centre(random.uniform(-42.0, 42.0), y, z);
             const double radius =
                 (k < 10 ? random.uniform(14.0, 24.0) : random.uniform(4.0, 9.0)) * (dims == 3 ? 1.4 : 1);
             blobs_.push_back({centre, 1 / (radius * radius), random.uniform(0.2, 0.5) * (k % 2 == 0 ? 1 : -1)});

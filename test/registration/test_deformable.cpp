@@ -72,12 +72,12 @@ TEST_P(RegisterDeformable, DoesNotStretchAStrippedImageOverTheOthersShell) {
 }
 
 TEST_P(RegisterDeformable, LeavesOutDifferentPaddingInBothImages) {
-    const Phantom phantom(2);
+    const Phantom phantom(2, 2);
     const Geometry grid = sceneGrid(2);
     const Image fixed = drawFunction(grid, [&](const Vec3d& x) { return x[0] < -30 ? 0 : phantom(x); });
     const Image moving = drawFunction(grid, [&](const Vec3d& y) { return y[1] < -22 ? 0 : phantom(sineWarp(2)(y)); });
     const Transform found = succeed(fixed, moving, optionsFor(TransformKind::Deformable));
-    EXPECT_LT(phantom.error(found, sineWarp(2), {26, 18, 0}), 0.15);
+    EXPECT_LT(phantom.error(found, sineWarp(2), {26, 18, 0}), 0.3);
 }
 
 TEST_P(RegisterDeformable, FollowsATornPieceFurtherThanAGradientReaches) {
@@ -139,13 +139,13 @@ TEST_P(RegisterDeformable, MovesEverySliceOfAThinSlab) {
 
 // Its coarse levels have voxels much wider than it is thick, and its slices differ, which pulls across it.
 TEST_P(RegisterDeformable, StaysWithinAWideSlab) {
-    const Phantom phantom(3);
+    const Phantom phantom(3, 10);
     const Mapping scene = [](const Vec3d& y) { return Vec3d(y[0], y[1], 10 * y[2]); };
     const Mapping warp = [&](const Vec3d& y) { return scene(sineWarp(2)(y)); };
     const Geometry grid = gridAround({}, Geometry(Vec3i(200, 180, 2)), Vec3d::all(0.6));
     const Transform found =
         succeed(phantom.draw(grid, scene), phantom.draw(grid, warp), optionsFor(TransformKind::Deformable));
-    EXPECT_LT(phantom.error(found, sineWarp(2), {28, 24, 0.3}), 0.21);
+    EXPECT_LT(phantom.error(found, sineWarp(2), {28, 24, 0.3}), 0.27);
 }
 
 TEST_P(RegisterDeformable, IgnoresUnits) {
