@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 kind=${1:?give images, text or elastix}
 build=$root/build/fuzz
 
-install_build_packages clang libclang-rt-dev
+install_build_packages clang libclang-rt-dev llvm # Its symbolizer lets a known leak be recognised.
 use_python_packages test
 configure sanitize -B "$build" -DOCLREG_BUILD_FUZZERS=ON
 cmake --build "$build" --target "oclreg_fuzz_$kind"
