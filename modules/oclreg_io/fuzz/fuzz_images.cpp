@@ -5,7 +5,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) { // NOLINT
                       cv::oclreg::readImage);
 }
 
-/// Teem loses 88 bytes whenever it refuses a header that lacks a field.
+/// Teem loses 88 bytes whenever it refuses a header that lacks a field, and its decoder if bzip2 data is corrupt.
 extern "C" const char* __lsan_default_suppressions() { // NOLINT
-    return "leak:airArrayNew";
+    return "leak:airArrayNew\nleak:BZ2_";
 }
