@@ -1,7 +1,7 @@
 #include "commands.hpp"
 
 #include <filesystem>
-#include <set>
+#include <map>
 
 namespace cv::oclreg::app {
 
@@ -22,25 +22,6 @@ std::string tableBeside(const std::string& output) {
     stem.erase(std::remove(stem.begin(), stem.end(), '#'), stem.end());
     stem.erase(stem.find_last_not_of("_-. ") + 1);
     return fs::path(output).replace_filename(stem.empty() ? "motion.csv" : stem + "-motion.csv").string();
-}
-
-/// As checkOutput() for each output against all inputs, but in time that grows only with their number.
-void checkAllOutputs(const std::vector<String>& outputs, const std::vector<String>& frames,
-                     std::vector<String> others) {
-    const auto stemOf = [](const std::string& path) {
-        const std::string real = fs::weakly_canonical(fs::absolute(path)).string();
-        return real.substr(0, real.size() - imageExtension(real).size());
-    };
-    std::multimap<std::string, String> byStem;
-    for (const String& frame : frames)
-        byStem.emplace(stemOf(frame), frame);
-    const size_t common = others.size();
-    for (const String& output : outputs) {
-        others.resize(common);
-        for (auto [entry, end] = byStem.equal_range(stemOf(output)); entry != end; ++entry)
-            others.push_back(entry->second);
-        checkOutput(output, others);
-    }
 }
 
 /// The frames of the input: numbered files, or one series.
@@ -113,7 +94,9 @@ void run(MotionArguments given) {
     }
     if (!imageExtension(given.table).empty())
         throw Stop(ExitUsage, given.table + ": the table is a CSV file, but this is the name of an image");
-    checkAllOutputs(outputs, source.paths, {given.reference, given.mask});
+    std::vector<String> inputs = source.paths;
+    inputs.insert(inputs.end(), {given.reference, given.mask});
+    checkOutputs(outputs, inputs);
 
     given.options.progress = [&](const Progress&) {
         if (interrupted())

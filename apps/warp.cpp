@@ -14,7 +14,7 @@ struct WarpArguments {
     bool compress = false;
 };
 
-void checkOutputs(const WarpArguments& given) {
+void checkTargets(const WarpArguments& given) {
     std::vector<String> inputs = given.mapping.inputs();
     inputs.insert(inputs.end(), {given.image, given.reference});
     std::set<std::filesystem::path> seen;
@@ -52,7 +52,7 @@ Transform withoutGaps(const Inversion& inversion, const Geometry& grid) {
 void run(const WarpArguments& given) {
     if (given.reference.empty() && given.mapping.empty())
         throw Stop(ExitUsage, "give a transform with -t, landmarks to fit, or a grid to resample onto with -r");
-    checkOutputs(given);
+    checkTargets(given);
     const String& device = given.options.device;
     auto sourceFile = startReading(given.image), referenceFile = startReading(given.reference);
     auto transformFiles = std::async(std::launch::async, [&] { return given.mapping.read(); });

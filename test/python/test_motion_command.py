@@ -70,6 +70,14 @@ def test_numbered_files_keep_their_numbers(oclreg):
         assert np.abs(pixels_of(series) - frames[0].astype(int)).max() <= 2
 
 
+def test_the_data_file_of_a_renamed_header_is_never_replaced(oclreg):
+    save("old.mhd", sitk.GetImageFromArray(np.stack(shifted_frames(3))))
+    os.rename("old.mhd", "new.mhd")
+    before = Path("old.raw").read_bytes()
+    assert "would overwrite the input new.mhd" in oclreg("motion", "new.mhd", "-o", "old.mhd", status=1).stderr
+    assert Path("old.raw").read_bytes() == before
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -1,3 +1,4 @@
+#include "file/file_set.hpp"
 #include "file/input.hpp"
 #include "image/dicom_scan.hpp"
 #include "image/formats.hpp"
@@ -48,14 +49,22 @@ void checkWritable(const fs::path& path) {
 } // namespace
 
 void checkOutput(const String& path, const std::vector<String>& inputs) {
-    std::error_code ignored;
-    for (const fs::path& output : detail::filesOf(path, false)) {
-        detail::namingFile(output.string(), [&] { checkWritable(output); });
-        for (const String& input : inputs)
-            for (const fs::path& file : filesRead(input))
-                if (fs::equivalent(output, file, ignored))
-                    detail::fail(output.string() + ": writing it would overwrite the input " + input);
-    }
+    checkOutputs({path}, inputs);
+}
+
+void checkOutputs(const std::vector<String>& paths, const std::vector<String>& inputs) {
+    detail::FileSet replaced;
+    for (const String& path : paths)
+        for (const fs::path& output : detail::filesOf(path, false)) {
+            detail::namingFile(output.string(), [&] { checkWritable(output); });
+            replaced.add(output);
+        }
+    if (replaced.empty())
+        return;
+    for (const String& input : inputs)
+        for (const fs::path& file : filesRead(input))
+            if (const fs::path* output = replaced.find(file))
+                detail::fail(output->string() + ": writing it would overwrite the input " + input);
 }
 
 } // namespace cv::oclreg

@@ -1,14 +1,12 @@
 #include "opencv2/oclreg_io/streams.hpp"
 
+#include "../file/file_set.hpp"
 #include "../file/input.hpp"
 #include "../file/output.hpp"
 #include "../image/formats.hpp"
 #include "opencv2/oclreg_io/images.hpp"
 
 #include <algorithm>
-#include <optional>
-#include <set>
-#include <sys/stat.h>
 
 namespace cv::oclreg {
 namespace {
@@ -84,16 +82,6 @@ const String& numberAt(const std::vector<String>& numbers, int64 index) {
     return numbers[index];
 }
 
-/// What fs::equivalent() compares: it is the same through any link or mount.
-using FileIdentity = std::pair<dev_t, ino_t>;
-
-std::optional<FileIdentity> identityOf(const fs::path& path) {
-    struct stat status {};
-    if (stat(path.c_str(), &status) != 0)
-        return std::nullopt;
-    return FileIdentity(status.st_dev, status.st_ino);
-}
-
 /// A bad header is left for its own frame to report, so that the others go on.
 std::vector<fs::path> filesOfFrame(const std::string& path) {
     try {
@@ -142,16 +130,15 @@ void FileWriter::checkSource(const Streamer& source) const {
     const auto* files = dynamic_cast<const FileStreamer*>(&source);
     if (files == nullptr)
         return;
-    std::set<FileIdentity> replaced;
+    detail::FileSet replaced;
     for (const fs::path& headerOrData : detail::filesOf(pattern_, false)) {
         const Pattern pattern(headerOrData.string());
         for (const std::string& digits : pattern.numbersPresent())
-            if (const auto identity = identityOf(pattern.pathOf(digits)))
-                replaced.insert(*identity);
+            replaced.add(pattern.pathOf(digits));
     }
     for (int64 index = 0; !replaced.empty() && index < files->count(); ++index)
         for (const fs::path& input : filesOfFrame(files->path(index)))
-            if (const auto identity = identityOf(input); identity && replaced.count(*identity) != 0)
+            if (replaced.find(input) != nullptr)
                 detail::fail(pattern_ + ": writing these files would overwrite inputs such as " + input.string());
 }
 

@@ -33,6 +33,9 @@ Links, and the data files that belong to `.hdr`, `.mhd` and `.nhdr` headers, cou
 */
 CV_EXPORTS_W void checkOutput(const String& path, const std::vector<String>& inputs);
 
+/** @brief checkOutput() for each of @p paths. It looks at each input only once. */
+CV_EXPORTS_W void checkOutputs(const std::vector<String>& paths, const std::vector<String>& inputs);
+
 /** @brief Throws unless the format that @p path names can hold an image like @p image.
 
 It reads no pixel. With an empty image, only the name is checked.
