@@ -28,11 +28,6 @@ double totalMatch(const FollowedPose& pose) {
     return sum(pose.matches)[0];
 }
 
-Transform transformOfPose(int dims, const Matx44d& pose, TransformKind kind) {
-    return kind == TransformKind::Homography ? Transform::homography(planarMatrix(pose) * (1 / pose(3, 3)))
-                                             : Transform::affine(dims, pose);
-}
-
 /// Of the nearest rotation R = Rz Rx Ry.
 Vec3d eulerAngles(const Matx33d& linear) {
     Matx31d stretches;

@@ -11,12 +11,6 @@
 namespace cv::oclreg::detail {
 namespace {
 
-Transform linearTransform(int dims, const Matx44d& m, TransformKind kind) {
-    if (kind != TransformKind::Homography)
-        return Transform::affine(dims, m);
-    return Transform::homography(planarMatrix(m) * (1 / m(3, 3)));
-}
-
 /// How many directions the points clearly span.
 int spannedDimensions(const std::vector<Vec3d>& points) {
     Vec3d variances;
@@ -55,6 +49,12 @@ Vec2d jacobianRange(const Transform& linear, const Geometry& grid) {
 
 } // namespace
 
+Transform transformOfPose(int dims, const Matx44d& pose, TransformKind kind) {
+    if (kind != TransformKind::Homography)
+        return Transform::affine(dims, pose);
+    return Transform::homography(planarMatrix(pose) * (1 / pose(3, 3)));
+}
+
 void runStages(const Engine& engine, const Image& fixed, const Image& moving, const RegistrationOptions& options,
                RegistrationResult& result) {
     const int dims = fixed.geometry().dims;
@@ -62,7 +62,7 @@ void runStages(const Engine& engine, const Image& fixed, const Image& moving, co
     const TransformKind kind = deforms ? TransformKind::Affine : options.transform;
     const PreparedPair pair = prepare(engine, fixed, moving, options);
     if (!pair.problem.empty()) {
-        result.transform = linearTransform(dims, options.initial.matrix(), kind);
+        result.transform = transformOfPose(dims, options.initial.matrix(), kind);
         result.verdict = Verdict::Failure;
         result.reason = pair.problem;
         return;
@@ -105,7 +105,7 @@ void runStages(const Engine& engine, const Image& fixed, const Image& moving, co
     if (!job.progress.cancelled())
         judge(job, pose, rivals, result);
 
-    result.transform = linearTransform(dims, pose, kind);
+    result.transform = transformOfPose(dims, pose, kind);
     Vec2d range = jacobianRange(result.transform, job.grid);
     if (deforms)
         stage(nameOf(options.transform), 1, [&](StageReport& report) {

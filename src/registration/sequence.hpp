@@ -10,4 +10,7 @@ namespace cv::oclreg::detail {
 void runStages(const Engine& engine, const Image& fixed, const Image& moving, const RegistrationOptions& options,
                RegistrationResult& result);
 
+/// A homography if that is the `kind`, and otherwise an affine transform.
+Transform transformOfPose(int dims, const Matx44d& pose, TransformKind kind);
+
 } // namespace cv::oclreg::detail
