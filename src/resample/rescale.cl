@@ -16,21 +16,26 @@ typedef struct {
 
 typedef Real BlendedRow[STRIP_VECTORS][SLICES][CHANNEL_GROUP];
 
+/// The corners that blendRow() needs. Two neighbours of three channels are six floats in a row.
+INLINE void gatherColourPairs(const float* src, Index first, int sliceStep, Real* corners) {
+    UNROLLED_FOR(slice, SLICES) {
+        Real both[6];
+        gatherRun(src, (first + slice * sliceStep) * 3, 6, both);
+        UNROLLED_FOR(k, 6)
+            corners[k % 3 * CORNERS + 2 * slice + k / 3] = both[k];
+    }
+}
+
 INLINE void blendRow(GLOBAL const uchar* src, int type, int channels, const Cell* cell, int row, const Across* across,
                      int length, BlendedRow blended) {
     const int steps[3] = {1, DIM == 3 ? cell->step[2] : 0, 0};
     Real corners[CHANNEL_GROUP * CORNERS] = {};
     NO_UNROLL for (int k = 0; k < length; ++k) {
-        if (type == PIXEL_FLOAT32 && channels == 3) { // Two neighbours are six floats in a row.
-            UNROLLED_FOR(slice, SLICES) {
-                Real both[6];
-                gatherRun((const float*)src, (across[k].first + row + slice * steps[1]) * 3, 6, both);
-                UNROLLED_FOR(channel, 3)
-                    blended[k][slice][channel] = between(both[channel], both[3 + channel], across[k].fraction);
-            }
-            continue;
-        }
-        gatherPixelCorners(src, type, channels, 0, channels, cell->count, across[k].first + row, steps, corners);
+        const Index first = across[k].first + row;
+        if (type == PIXEL_FLOAT32 && channels == 3)
+            gatherColourPairs((const float*)src, first, steps[1], corners);
+        else
+            gatherPixelCorners(src, type, channels, 0, channels, cell->count, first, steps, corners);
         FOR_EACH_OF_GROUP(channel, channels)
             UNROLLED_FOR(slice, SLICES) {
                 const Real* pair = corners + channel * CORNERS + 2 * slice;
