@@ -35,7 +35,8 @@ EXACT = {"ShowExactMetricValue": True}
 TABLES = {
     "lbfgs": {"Optimizer": "QuasiNewtonLBFGS", "LBFGSUpdateAccuracy": 2, "MaximumNumberOfIterations": 5},
     "lbfgs-long": LBFGS | {"StepLength": 4, "LineSearchValueTolerance": 0.3, "LineSearchGradientTolerance": 0.4},
-    "lbfgs-short": LBFGS | {"StepLength": 0.02, "LineSearchGradientTolerance": 0.1},
+    # Short steps extrapolate from small changes of the cost, which a correlation near 1 loses to rounding.
+    "lbfgs-short": LBFGS | {"Metric": "AdvancedMeanSquares", "StepLength": 0.02, "LineSearchGradientTolerance": 0.1},
     "wolfe-stops": LBFGS | {"StepLength": 0.01, "MaximumNumberOfLineSearchIterations": 2},
     "wolfe-missed": CONJUGATE
     | {
