@@ -49,11 +49,15 @@ void checkFolder(const fs::path& folder, std::vector<std::string> names, const S
     std::vector<String> inputs = options.otherInputs;
     inputs.insert(inputs.end(), {options.fixedPath, options.movingPath});
     names.insert(names.end(), {overlayName, detail::reportName});
+    std::vector<String> outputs;
+    outputs.reserve(names.size() + 1);
     for (const std::string& name : names)
-        checkOutput((folder / name).string(), inputs);
+        outputs.push_back((folder / name).string());
+    if (!options.fieldPath.empty())
+        outputs.push_back(options.fieldPath);
+    checkOutputs(outputs, inputs);
     if (options.fieldPath.empty())
         return;
-    checkOutput(options.fieldPath, inputs);
     checkFormat(options.fieldPath, Image(Geometry(Size(1, 1)), PixelType::Float32, 2));
     for (const std::string& name : names)
         if (fs::weakly_canonical(folder / name) == fs::weakly_canonical(fs::absolute(options.fieldPath)))
